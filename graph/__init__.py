@@ -1,0 +1,1 @@
+"""Neo4j: the schema, the local server and every Cypher statement."""

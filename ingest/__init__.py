@@ -1,0 +1,1 @@
+"""Files and UniProt to tables. Knows no database and no model."""

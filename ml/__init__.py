@@ -1,0 +1,1 @@
+"""Descriptors, embeddings, models and evaluation. Arrays in, arrays out."""

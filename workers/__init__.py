@@ -1,0 +1,1 @@
+"""Jobs: plain functions that join files, the graph and the models."""
