@@ -1,0 +1,1 @@
+"""Fixed-length numeric descriptions of protein sequences."""

@@ -1,0 +1,1 @@
+"""Judging models on pairs that they have not seen."""
