@@ -1,0 +1,63 @@
+"""A lab's own table of pairs, or a bench sheet that comes back with its results."""
+
+from dataclasses import replace
+from functools import partial
+
+import polars as pl
+
+from ppigraph.ingest import pairs, sheets
+from ppigraph.ingest.claims import ClaimCollector
+from ppigraph.ingest.entries import Entry, named_entry
+from ppigraph.ingest.evidence import Evidence, Term, weigh
+from ppigraph.ingest.files import InputFile
+from ppigraph.ingest.formats import Options
+from ppigraph.ingest.identifiers import bare_id
+from ppigraph.ingest.tables import Contents
+
+NAME = "pair table"
+ORDER = 3
+
+NO_RESULT = "no result, or an inconclusive one"
+_BATCH_ROWS = 100_000
+_ASSAY_NAMES = ("assay", "method", "methods", "technique")
+_PUBMED_NAMES = ("pubmed", "pmid", "pmids", "pubmedid")
+
+
+def recognises(file: InputFile) -> bool:
+    return pairs.find_layout(file) is not None
+
+
+def read(file: InputFile, options: Options) -> Contents:
+    layout = pairs.find_layout(file)
+    assert layout
+    columns = dict(zip(sheets.names(layout.header), layout.columns, strict=True)) if layout.header else {}
+    has_results = "label" in layout.columns
+    if not has_results and ({"score", "rank"} <= columns.keys() or columns.keys() & {"reason", "model"}):
+        raise file.error(
+            "this is a table of predictions, which are never loaded as evidence; "
+            "to load bench results, add a result column (positive, negative or inconclusive)"
+        )
+
+    def column(names: tuple[str, ...]) -> pl.Expr:
+        return next((pl.col(columns[name]) for name in names if name in columns), pl.lit(""))
+
+    collector = ClaimCollector(file, partial(_interactor, options.taxon), _evidence)
+    for rows in pairs.batches(file, layout, _BATCH_ROWS):
+        collector.add(
+            rows,
+            a=[pl.col("a")],
+            b=[pl.col("b")],
+            evidence=[pl.col("label") if has_results else pl.lit(1), column(_ASSAY_NAMES)],
+            publications=column(_PUBMED_NAMES).str.replace_all(r"\.0\b|\b10\.\d+/\S+", ""),
+        )
+    contents = collector.contents(NAME, "lab")
+    lines = collector.first_lines()
+    return replace(contents, lines={key: lines[key] for key in contents.entries["key"]})
+
+
+def _interactor(taxon: int | None, text: str) -> Entry:
+    return named_entry(bare_id(text), taxon)
+
+
+def _evidence(label: int | None, assay: str) -> Evidence | str:
+    return NO_RESULT if label is None else weigh([Term("", assay)], [], negative=not label)
