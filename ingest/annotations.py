@@ -13,6 +13,7 @@ from ppigraph.ingest.tables import FAMILY_SEPARATOR, LOCATION_PARENTS
 _LOCUS = re.compile(
     r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|[QR]0\d{3}[WC]?|b\d{4}|HP_\d{4}|At[1-5CM]g\d{5}|SP[ABC]\w+\.\d+c?|CG\d{4,5}|SIMORF\d+"
 )
+_NEXT_FAMILY = re.compile(r"(?i)(?:In the [^;]{1,40} section; )?belongs to the |(?<=family); ")
 _EVIDENCE_TAG = re.compile(r"\s*\{ECO:[^{}]*\}")
 _PART_OF_ORGANELLE = re.compile(
     r"(.+?) (?:(?:inner |outer )?membrane|lumen|matrix|intermembrane space|envelope)"
@@ -23,11 +24,15 @@ def without_evidence(text: str) -> str:
     return _EVIDENCE_TAG.sub("", text)
 
 
+def is_locus(name: str) -> bool:
+    return bool(_LOCUS.fullmatch(name))
+
+
 def add_gene_names(entry: Entry, names: Sequence[str]) -> None:
     """Sort a list that starts with the gene's name, if it has one, into gene, ORF and synonyms."""
-    if names and not _LOCUS.fullmatch(names[0]):
+    if names and not is_locus(names[0]):
         entry.gene = entry.gene or names[0]
-    entry.orf = entry.orf or next((name for name in names if _LOCUS.fullmatch(name)), None)
+    entry.orf = entry.orf or next(filter(is_locus, names), None)
     entry.synonyms += [name for name in names if name not in (entry.gene, entry.orf)]
 
 
@@ -54,11 +59,9 @@ def location_parents(paths: Iterable[Sequence[str]]) -> pl.DataFrame:
 
 
 def family_paths(text: str) -> list[str]:
-    """Reads both the table's "X superfamily, Y family; Z family" and "Belongs to the X superfamily. Y family."."""
+    """Reads "X superfamily, Y family; Z family" as well as "Belongs to the X superfamily. Y family"."""
     paths = []
-    for family in re.split(
-        r"(?i)(?:In the [^;]* section; )?belongs to the |(?<=family); ", without_evidence(text)
-    ):
+    for family in _NEXT_FAMILY.split(without_evidence(text)):
         levels = [level.strip(" .;") for level in re.split(r"(?<=family)[,.] ", family)]
         if levels := [level[0].upper() + level[1:] for level in levels if level.endswith("family")]:
             paths.append(FAMILY_SEPARATOR.join(levels))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -35,17 +36,14 @@ def _load_terms() -> dict[str, tuple[str, str]]:
 
 _TERMS = _load_terms()
 # Terms outside the table, and a lab's own words for its assays, are told by their wording.
-_GROUP_BY_WORDING = [
-    ("predicted", re.compile(r"predict|in silico|text.?mining|interolog|docking|alphafold|ppigraph")),
-    ("genetic", re.compile(r"genetic|epistasis|synthetic (lethal|sick|growth|rescue)|sensu biogrid")),
-    ("enzymatic", re.compile(r"\w+ase (\w+ )?assay(?<!luciferase assay)|(?<!chain) reaction$|enzymatic")),
-    ("binary", re.compile(r"(two|2).?hybrid|y2h|complementation|split.|\b(bifc|pca|[bf]ret|spr|itc)\b")),
-    (
-        "purified from cells",
-        re.compile(r"co.?ip\b|immunoprecip|\b(ap|ip|tap).ms\b|\btap\b|affinity (pur|cap)"),
-    ),
-    ("co-complex", re.compile(r"pull.?down|co.?(fraction|purif|sediment|migrat)")),
-]
+_WORDINGS = {
+    "predicted": r"predict|in silico|text.?mining|interolog|docking|alphafold|ppigraph",
+    "genetic": r"genetic|epistasis|phenotype result|synthetic (lethal|sick|growth|rescue)|sensu biogrid",
+    "binary": r"(two|2).?hybrid|y2h|complementation|split.|\b(bifc|pca|[bf]ret|spr|itc)\b",
+    "enzymatic": r"((?<!lucifer)ase|ylation|cleavage) assay|(?<!chain) reaction$|enzymatic",
+    "purified from cells": r"co.?ip\b|immunoprecip|\b(ap|ip).ms\b|\btap\b|affinity (pur|cap)",
+    "co-complex": r"pull.?down|co.?(fraction|purif|sediment|migrat)",
+}
 
 
 def weigh(
@@ -70,11 +68,12 @@ def weigh(
     return Evidence(sorted(names - {""}), sorted(kinds), negative, used if len(used) < len(methods) else None)
 
 
+@lru_cache(maxsize=4096)
 def _group(term: Term) -> str:
     if term.id in _TERMS:
         return _TERMS[term.id][1]
     wording = term.name[:200].lower()
-    return next((group for group, pattern in _GROUP_BY_WORDING if pattern.search(wording)), "unspecified")
+    return next((group for group, words in _WORDINGS.items() if re.search(words, wording)), "unspecified")
 
 
 def _kind(method: Term, type_: Term, expanded: bool) -> str:

@@ -34,6 +34,7 @@ class InputFile:
         self.name = self.path.name.removesuffix(".gz")
         self.is_workbook = False
         self._member: str | None = None
+        self._ends_with_line_break = False  # as of the last block read
         if self.path.is_dir():
             raise self.error("this is a folder; name the files in it")
         if self.path.exists() and not self.path.is_file():
@@ -88,6 +89,7 @@ class InputFile:
                 size += len(block)
                 self.check_size(size)
                 self._check_line_lengths(block, line)
+                self._ends_with_line_break = block.endswith("\n")
                 yield line, block
                 line += block.count("\n")
 
@@ -115,6 +117,11 @@ class InputFile:
                 line, fields = short.row(0)
                 raise self.error(f"the row has {len(fields)} of {width} columns; {CUT}", line)
             yield rows
+
+    def check_last_line(self) -> None:
+        """For formats whose last column would hide a cut: the databases end every row with a line break."""
+        if not self._ends_with_line_break:
+            raise self.error(f"the last row has no line break; {CUT}")
 
     def _look_into(self, archive: zipfile.ZipFile) -> None:
         members = [member for member in archive.infolist() if not member.is_dir()]

@@ -12,7 +12,8 @@ _WRAPPED = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?|uniprot(?:kb)?:(.+)", re.IGN
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
-    rf"\d\d?[-/. ]{_MONTH}(?:[-/. ]\d{{2,4}})?|{_MONTH}[-/ ]\d\d|\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?:[ T][\d:]+)?",
+    rf"\d\d?[-/. ]{_MONTH}(?:[-/. ]\d{{2,4}})?|{_MONTH}[-/ ]\d\d"
+    r"|\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T][\d:]+)?",
     re.IGNORECASE,
 )
 _NO_ID = re.compile(r"-+|n/?a|nan|null|none|#[A-Z/0]+[!?]?|\d[.,]\d+E\+\d+", re.IGNORECASE)

@@ -5,4 +5,4 @@ MAX_WORKBOOK_BYTES = 2**30  # after unpacking; a workbook's texts are held in me
 MAX_LINE_LENGTH = 2**22  # characters
 MAX_SEQUENCE_LENGTH = 100_000  # the longest known protein has about 45,000 residues
 MAX_ID_LENGTH = 200
-MAX_XML_DEPTH = 64
+MAX_XML_DEPTH = 256  # libxml2's own, which it enforces

@@ -43,7 +43,7 @@ class Layout:
 
 
 def find_layout(file: InputFile) -> Layout | None:
-    """The layout under a header that names two proteins, or else of plain rows: two ids and perhaps a label."""
+    """The layout under a header that names two proteins, or of plain rows: two ids and perhaps a label."""
     top = list(islice(sheets.rows(file), sheets.ROWS_ABOVE_A_HEADER))
     plain = [row for row in top if _is_plain(row)]
     header = next((row for row in top if _ends(sheets.names(row))), None)
@@ -57,7 +57,7 @@ def find_layout(file: InputFile) -> Layout | None:
 
 
 def batches(file: InputFile, layout: Layout, size: int) -> Iterator[pl.DataFrame]:
-    """The rows in order, as `a`, `b`, `line` and the other columns. `label` is 1, 0 or null; the rest is text."""
+    """The rows in order: `a`, `b`, `line`, then `label` as 1, 0 or null and other columns as text."""
     rows = sheets.rows_below(file, layout.header) if layout.header else sheets.rows(file)
     rows = (row for row in rows if row.line >= layout.first_line and not row.cells[0].startswith("# "))
     width = len(layout.columns)
@@ -137,6 +137,7 @@ def _labels(file: InputFile, table: pl.DataFrame) -> pl.Series:
     words = table["label"].str.to_lowercase()
     unknown = table.filter(~words.is_in(list(OUTCOMES)))
     if unknown.height:
-        cause = f"the result {unknown['label'][0][:60]!r} is not understood; write positive, negative or inconclusive (or 1, 0, blank)"
+        choices = "positive or 1, negative or 0, inconclusive or nothing"
+        cause = f"the result {unknown['label'][0][:60]!r} is not understood; write {choices}"
         raise file.error(cause, unknown["line"][0])
     return words.replace_strict(OUTCOMES, return_dtype=pl.Int8)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from ppigraph.ingest.annotations import is_locus
 from ppigraph.ingest.entries import BadValue, Entry
 from ppigraph.ingest.identifiers import accession_of, accessions_in, fault_in_id, xrefs_to
 from ppigraph.ingest.tables import Role
@@ -12,10 +13,10 @@ NUCLEIC_ACID = "RNA, DNA or a gene, not a protein"
 COMPLEX = "a complex or a set, not one protein"
 ALONE = "one interactor only"
 
-_PROTEIN_TYPES = {"", "MI:0326", "MI:0327", "MI:0329"}  # protein, peptide, unknown participant
-_COMPOUND_TYPES = {"MI:0328", "MI:0904", "MI:1100"}
-_COMPLEX_TYPES = {"MI:0233", "MI:0314", "MI:0315", "MI:0316", "MI:0317", "MI:1302"}
-_SET_TYPES = {"MI:1304", "MI:1305", "MI:1306", "MI:1307"}
+_PROTEIN_TYPES = {"", "MI:0326", "MI:0327", "MI:0329", "MI:2440"}  # protein, peptide, unknown, antibody
+_COMPOUND_TYPES = {"MI:0328", "MI:0904", "MI:1100", "MI:2258", "MI:2441", "MI:2442"}
+_COMPLEX_TYPES = {"MI:0233", "MI:0314", "MI:0315", "MI:0316", "MI:0317"}
+_SET_TYPES = {f"MI:{number}" for number in range(1298, 1308)}  # kinds of complex, then of set
 _REASON_BY_DATABASE = {
     **dict.fromkeys(["chebi", "chembl", "chembl compound", "drugbank", "pubchem"], COMPOUND),
     **dict.fromkeys(["rnacentral", "mirbase", "ddbj/embl/genbank"], NUCLEIC_ACID),
@@ -50,11 +51,12 @@ def interactor(ids: Sequence[Item], others: Sequence[Item], *, taxon: int | None
 
     items = [*ids, *others]
     xrefs = [xref for item in items for xref in xrefs_to(item.database, [item.value])]
-    # Beside a primary accession, the alternative ones are former accessions, which only UniProt can vouch for.
+    # Beside a primary accession, alternative ones may be those of fragments or relatives.
     accessions = _accessions(ids) or _accessions([item for item in others if not item.note])
     entry = Entry(_key(ids, xrefs), Role.MENTION, accessions=accessions, xrefs=xrefs, taxon=taxon)
     if fault := fault_in_id(entry.key):
         raise BadValue(fault)
+    entry.secondary = _accessions([item for item in others if item.note == "secondary-ac"])
     _add_names(entry, others)
     return entry
 
@@ -94,7 +96,7 @@ def _add_names(entry: Entry, items: Sequence[Item]) -> None:
     for database, value, note in items:
         role = note or database  # older files have `gene name:ABP140` for `uniprotkb:ABP140(gene name)`
         symbol = role == "entrez gene/locuslink" and not value.isdigit()  # as BioGRID gives them
-        if role == "locus name":
+        if role == "locus name" or (symbol and is_locus(value)):
             entry.orf = entry.orf or value
         elif (role == "gene name" or symbol) and not entry.gene:
             entry.gene = value

@@ -31,7 +31,8 @@ def read_file(path: Path | str, *, taxon: int | None = None, min_score: int | No
             return format_.read(file, options)
     known = ", ".join(sorted((format_.NAME for format_ in _formats()), key=str.lower))
     raise file.error(
-        f"the format is not recognised (known: {known}); in a table of pairs, name the protein columns a and b"
+        f"the format is not recognised. In a table of pairs, name the two protein columns a and b. "
+        f"The known formats are {known}"
     )
 
 

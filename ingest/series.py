@@ -8,38 +8,42 @@ import polars as pl
 from ppigraph.ingest.claims import species_of_ends
 from ppigraph.ingest.tables import Contents
 
-_ENDING = r"(?: ?\(\d+\))?(?:\.(?:txt|tsv|tab\d?|mitab|mi[ft]\d*|psi\d*|xml))*"  # a browser's " (1)", then extensions
-_DIP_NAME = re.compile(
-    rf"([a-z]{{3,}})(?:(?<=simulated)_\d*_?)?(\d{{4}})(\d\d)(\d\d)(CR)?{_ENDING}", re.IGNORECASE
-)
-_BIOGRID_NAME = re.compile(
-    rf"BIOGRID-(ALL|ORGANISM|MV-Physical|SYSTEM)-?(.*?)-?(\d+\.\d+\.\d+|LATEST){_ENDING}"
-)
-_IMEX_NAME = re.compile(
-    rf"(intact|intact-micluster|mint|human|mouse|rat|yeast|ecoli|drome|caeel|arath|schpo){_ENDING}",
-    re.IGNORECASE,
-)
+# A browser may add " (1)" before or among the extensions.
+_ENDING = r"(?: ?\(\d+\)|\.(?:txt|tsv|tab\d?|mitab|mi[ft]\d*|psi\d*|xml))*"
+_DIP = r"([a-z]{3,}|simulated_(?:\d+_)?)(\d{4})(\d\d)(\d\d)(CR)?"
+_BIOGRID = r"BIOGRID-(ALL|ORGANISM|MV-Physical|SYSTEM)-(?:(.+)-)?(\d+\.\d+\.\d+|LATEST)"
+_IMEX = r"(intact|mint)|human|mouse|rat|yeast|ecoli|drome|caeel|arath|schpo"
 _PUBLICATIONS_IN_A_DOWNLOAD = 50  # fewer, and "human.txt" is somebody's search result
 _SHARE_OF_A_SPECIES_FILE = 0.9
 
 
+def is_named(name: str, pattern: str) -> re.Match[str] | None:
+    """Whether a file still has its database's own name for it. `Scere20170205_subset.txt` has not."""
+    return re.fullmatch(f"(?:{pattern}){_ENDING}", name, re.IGNORECASE)
+
+
 def with_series(contents: Contents, name: str, *, updated: str | None = None) -> Contents:
-    """Fill in series and release where the source and the name agree. `updated` is the newest row's date."""
+    """Fill in series and release where source and name agree. `updated` is the newest date in the file."""
     source = contents.source
     if not contents.taxa:
         return contents
-    if source in ("DIP", "simulated") and (match := _DIP_NAME.fullmatch(name)):
+    if source in ("DIP", "simulated") and (match := is_named(name, _DIP)):
         scope = "all" if match[1].lower() == "dip" else _scope(contents)
         series = f"{source}:{scope}:{'core' if match[5] else 'full'}"
         return replace(contents, series=series, release="-".join(match.group(2, 3, 4)))
-    if source == "BioGRID" and (match := _BIOGRID_NAME.fullmatch(name)):
-        part = {"ORGANISM": f"{contents.taxa[0]}:full", "ALL": "all:full", "MV-Physical": "all:core"}
-        series = f"BioGRID:{part.get(match[1], f'all:{match[2].lower()}')}"
-        return replace(contents, series=series, release=None if match[3] == "LATEST" else match[3])
-    if source in ("IntAct", "MINT") and (match := _IMEX_NAME.fullmatch(name)):
+    if source == "BioGRID" and (match := is_named(name, _BIOGRID)):
+        parts = {
+            "all": "all:full",
+            "mv-physical": "all:core",
+            "organism": f"{contents.taxa[0]}:full",
+            "system": f"all:{match[2]}".lower(),
+        }
+        release = match[3] if match[3][0].isdigit() else None
+        return replace(contents, series=f"BioGRID:{parts[match[1].lower()]}", release=release)
+    if source in ("IntAct", "MINT") and (match := is_named(name, _IMEX)):
         publications = contents.claims["pubmed"].explode(empty_as_null=False).n_unique()
         if publications >= _PUBLICATIONS_IN_A_DOWNLOAD:
-            scope = "all" if match[1].lower().startswith(("intact", "mint")) else _scope(contents)
+            scope = "all" if match[1] else _scope(contents)
             return replace(contents, series=f"{source}:{scope}:full", release=updated)
     return contents
 

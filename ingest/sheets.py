@@ -24,6 +24,8 @@ class Row(NamedTuple):
 
 def rows(file: InputFile) -> Iterator[Row]:
     """Every row that is not blank, each cell without its padding."""
+    if (file.head and file.head[0].lstrip().startswith(("<", "{", "[{"))) or file.head[:1] == ["["]:
+        return  # XML or JSON, whose lines can look like cells
     for line, cells in _workbook_rows(file) if file.is_workbook else _text_rows(file):
         stripped = [cell.strip() for cell in cells]
         if any(stripped):

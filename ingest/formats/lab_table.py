@@ -19,6 +19,7 @@ ORDER = 3
 
 NO_RESULT = "no result, or an inconclusive one"
 _BATCH_ROWS = 100_000
+_PREDICTION_NAMES = {"reason", "model", "predicted", "prediction"}
 _ASSAY_NAMES = ("assay", "method", "methods", "technique")
 _PUBMED_NAMES = ("pubmed", "pmid", "pmids", "pubmedid")
 
@@ -32,7 +33,7 @@ def read(file: InputFile, options: Options) -> Contents:
     assert layout
     columns = dict(zip(sheets.names(layout.header), layout.columns, strict=True)) if layout.header else {}
     has_results = "label" in layout.columns
-    if not has_results and ({"score", "rank"} <= columns.keys() or columns.keys() & {"reason", "model"}):
+    if not has_results and _are_predictions(set(columns)):
         raise file.error(
             "this is a table of predictions, which are never loaded as evidence; "
             "to load bench results, add a result column (positive, negative or inconclusive)"
@@ -53,6 +54,11 @@ def read(file: InputFile, options: Options) -> Contents:
     contents = collector.contents(NAME, "lab")
     lines = collector.first_lines()
     return replace(contents, lines={key: lines[key] for key in contents.entries["key"]})
+
+
+def _are_predictions(columns: set[str]) -> bool:
+    """The columns that `score`, `predictions`, `partners` and `export` write."""
+    return columns == {"a", "b", "score"} or {"score", "rank"} <= columns or bool(columns & _PREDICTION_NAMES)
 
 
 def _interactor(taxon: int | None, text: str) -> Entry:

@@ -1,4 +1,4 @@
-"""UniProt's TSV and Excel downloads, with the column names of before or after 2022, and id-mapping results."""
+"""UniProt's TSV and Excel downloads and id-mapping results, with the column names of any year."""
 
 import re
 from collections import Counter
