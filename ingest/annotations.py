@@ -11,7 +11,8 @@ from ppigraph.ingest.tables import FAMILY_SEPARATOR, LOCATION_PARENTS
 
 # Systematic names of yeast, E. coli, H. pylori, Arabidopsis, fission yeast, fly and the simulated species.
 _LOCUS = re.compile(
-    r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|[QR]0\d{3}[WC]?|b\d{4}|HP_\d{4}|At[1-5CM]g\d{5}|SP[ABC]\w+\.\d+c?|CG\d{4,5}|SIMORF\d+"
+    r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|[QR]0\d{3}[WC]?|b\d{4}|HP_\d{4}|A[Tt][1-5CM][Gg]\d{5}|SP[ABC]\w+\.\d+c?"
+    r"|CG\d{4,5}|SIMORF\d+"
 )
 _NEXT_FAMILY = re.compile(r"(?i)(?:In the [^;]{1,40} section; )?belongs to the |(?<=family); ")
 _EVIDENCE_TAG = re.compile(r"\s*\{ECO:[^{}]*\}")

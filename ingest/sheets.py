@@ -43,8 +43,12 @@ def rows_below(file: InputFile, header: Row) -> Iterator[Row]:
 
 
 def names(header: Row) -> list[str]:
-    """Column names in lower case, without spaces or punctuation: "Gene Names (ORF)" is genenamesorf."""
-    return [re.sub(r"[\W_]", "", cell.lower()) for cell in header.cells]
+    return [column_name(cell) for cell in header.cells]
+
+
+def column_name(label: str) -> str:
+    """In lower case, without spaces or punctuation: "Gene Names (ORF)" is genenamesorf."""
+    return re.sub(r"[\W_]", "", label.lower())
 
 
 def _separator(file: InputFile) -> str:

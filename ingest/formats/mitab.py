@@ -39,6 +39,8 @@ def read(file: InputFile, options: Options) -> Contents:
         width = max(width, len(file.head[0].strip().split("\t")))
     sides = [_ID, _ALTERNATIVE_IDS, _ALIASES, _TAXON] + ([_INTERACTOR_TYPE, _XREFS] if width > _XREFS else [])
     expanded = field(_EXPANSION).str.contains("(?i)MI:106[012]|spoke|matrix|bipartite")
+    # BioGRID calls every pull down direct, also one from a cell extract.
+    expanded |= field(_SOURCE).str.contains("MI:0463") & field(_METHODS).str.contains("MI:0096")
     # DIP follows each PubMed id with a fake one, and has a few like `pubmed:rtd:7680771` and `pubmed:-1`.
     publications = (
         field(_PUBLICATIONS)

@@ -27,9 +27,9 @@ def read(file: InputFile, options: Options) -> Contents:
             continue
         name = texts["ID"][0].rstrip(".")
         terms.add(name)
-        # A term that is part of nothing by its own line may still be written under another, as in "A, b".
+        # A term that is part of nothing may be written under another, as in "A, b", or be a kind of one.
         written_under = [path[-2] for path in annotations.location_paths(" ".join(texts["SL"])) if path[1:]]
-        steps |= {(name, parent.rstrip(".")) for parent in texts["HP"] or written_under}
+        steps |= {(name, parent.rstrip(".")) for parent in texts["HP"] or written_under or texts["HI"]}
     if not terms:
         raise file.error(f"the vocabulary holds no locations; {CUT}")
     release = re.search(r"^Release: +(\d{4}_\d\d)", "\n".join(file.head), re.MULTILINE)

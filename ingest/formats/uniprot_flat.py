@@ -3,10 +3,11 @@
 import re
 
 from ppigraph.ingest import annotations, flat_files
-from ppigraph.ingest.entries import BadValue, Entry, clean_sequence, entry_table
+from ppigraph.ingest.entries import BadValue, Entry, clean_sequence
 from ppigraph.ingest.files import InputFile
 from ppigraph.ingest.formats import Options
 from ppigraph.ingest.identifiers import accessions_in, xrefs_to
+from ppigraph.ingest.records import Records
 from ppigraph.ingest.tables import Contents, Role
 from ppigraph.ingest.taxa import parse_taxon
 
@@ -20,24 +21,13 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(file: InputFile, options: Options) -> Contents:
-    entries: list[Entry] = []
-    paths: list[list[str]] = []
-    sequences: dict[str, str | None] = {}
+    records = Records()
     for line, texts in flat_files.records(file, ["ID"]):
         try:
-            entry = _entry(texts, options)
+            records.add(_entry(texts, options), _comments(texts, "SUBCELLULAR LOCATION"))
         except BadValue as error:
             raise file.error(str(error), line) from None
-        if sequences.setdefault(entry.key, entry.sequence) != entry.sequence:
-            raise file.error(f"{entry.key} appears twice, with different sequences", line)
-        places = annotations.location_paths(_comments(texts, "SUBCELLULAR LOCATION"))
-        entry.locations = [path[-1] for path in places]
-        paths += places
-        entries.append(entry)
-    parents = annotations.location_parents(paths)
-    return Contents(
-        NAME, "UniProt", rows=len(entries), entries=entry_table(entries), location_parents=parents
-    )
+    return records.contents(NAME)
 
 
 def _entry(texts: dict[str, list[str]], options: Options) -> Entry:

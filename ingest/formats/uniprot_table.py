@@ -1,18 +1,19 @@
 """UniProt's TSV and Excel downloads and id-mapping results, with the column names of any year."""
 
 import re
-from collections import Counter
 
 from ppigraph.ingest import annotations, sheets
-from ppigraph.ingest.entries import BadValue, Entry, clean_sequence, entry_table
+from ppigraph.ingest.entries import BadValue, Entry, clean_sequence
 from ppigraph.ingest.files import CUT, InputFile
 from ppigraph.ingest.formats import Options
 from ppigraph.ingest.identifiers import accession_of, accessions_in, bare_id, xrefs_to
+from ppigraph.ingest.records import Records
 from ppigraph.ingest.tables import Contents, Role
 from ppigraph.ingest.taxa import parse_taxon, species_named
 
 NAME = "UniProt table"
 ORDER = 1
+LOCATION = "subcellularlocationcc"
 
 # Other spellings of a column's name, as `sheets.names` gives them: the old site's, and the REST fields.
 _SPELLINGS = {
@@ -21,8 +22,8 @@ _SPELLINGS = {
     "proteinname": "proteinnames",
     "geneprimary": "genenamesprimary",
     "organismname": "organism",
-    "ccsubcellularlocation": "subcellularlocationcc",
-    "subcellularlocation": "subcellularlocationcc",
+    "ccsubcellularlocation": LOCATION,
+    "subcellularlocation": LOCATION,
 }
 _TELLING_COLUMNS = {
     "entryname",
@@ -33,9 +34,9 @@ _TELLING_COLUMNS = {
     "organismid",
     "reviewed",
 }
-_OTHER_COLUMNS = {"from", "genenamesprimary", "subcellularlocationcc", "proteinfamilies", "length", "refseq"}
-_XREF_COLUMNS = ("refseq", "ensembl", "geneid", "string", "sgd", "dip", "biogrid", "flybase", "wormbase")
-_INACTIVE = re.compile(r"deleted|merged|demerged|obsolete", re.IGNORECASE)
+_OTHER_COLUMNS = {"from", "genenamesprimary", LOCATION, "proteinfamilies", "length", "refseq"}
+_XREF_COLUMNS = {"refseq", "ensembl", "geneid", "string", "sgd", "dip", "biogrid", "flybase", "wormbase"}
+_INACTIVE = re.compile(r"(deleted|obsolete|(de)?merged( into .*)?)\.?", re.IGNORECASE)
 
 
 def recognises(file: InputFile) -> bool:
@@ -46,44 +47,31 @@ def read(file: InputFile, options: Options) -> Contents:
     header = sheets.find_header(file, _is_header)
     assert header
     columns = [_column(name) for name in sheets.names(header)]
-    entries: list[Entry] = []
-    paths: list[list[str]] = []
-    sequences: dict[str, str] = {}
-    asked: dict[str, list[Entry]] = {}
-    skipped: Counter[str] = Counter()
-    rows = 0
+    records = Records()
     for line, cells in sheets.rows_below(file, header):
-        rows += 1
         row = dict(zip(columns, cells, strict=False))
         try:
-            entry = _entry(row, options)
-            if isinstance(entry, str):
-                skipped[entry] += 1
-                continue
             if any(cells[len(columns) :]):
                 raise BadValue(f"the row has {len(cells)} cells under {len(columns)} column names")
-            _check_length(entry, row)
-            if entry.sequence and sequences.setdefault(entry.key, entry.sequence) != entry.sequence:
-                raise BadValue(f"{entry.key} appears twice, with different sequences")
+            entry = parse_row(row, options)
+            if isinstance(entry, str):
+                records.skipped[entry] += 1
+            else:
+                records.add(entry, row.get(LOCATION, ""))
         except BadValue as error:
             raise file.error(str(error), line) from None
-        places = annotations.location_paths(row.get("subcellularlocationcc", ""))
-        entry.locations = [path[-1] for path in places]
-        paths += places
-        entries.append(entry)
-        for name in filter(None, row.get("from", "").split(",")):
-            asked.setdefault(name.strip(), []).append(entry)
-    if not rows:
+    contents = records.contents(NAME)
+    if not contents.rows:
         raise file.error("this UniProt table has a header and no rows")
-    _add_mapped_ids(asked)
-    return Contents(
-        NAME,
-        "UniProt",
-        rows=rows,
-        skipped=skipped,
-        entries=entry_table(entries),
-        location_parents=annotations.location_parents(paths),
-    )
+    # UniProt's rows have every cell, so a last one that lacks some, and its line break too, was cut.
+    if len(row) < len(set(columns)) and not file.is_workbook:
+        file.check_last_line()
+    return contents
+
+
+def by_column(row: dict[str, str]) -> dict[str, str]:
+    """A row under UniProt's column labels, as `parse_row` takes it."""
+    return {_column(sheets.column_name(label)): cell for label, cell in row.items()}
 
 
 def _column(name: str) -> str:
@@ -97,7 +85,8 @@ def _is_header(names: list[str]) -> bool:
     return "entry" in columns and bool(columns & (_TELLING_COLUMNS | _OTHER_COLUMNS))
 
 
-def _entry(row: dict[str, str], options: Options) -> Entry | str:
+def parse_row(row: dict[str, str], options: Options) -> Entry | str:
+    """The entry without its locations, or the reason to skip the row."""
     written = bare_id(row.get("entry", "")).upper()
     key = accession_of(written)
     if not key:
@@ -105,7 +94,7 @@ def _entry(row: dict[str, str], options: Options) -> Entry | str:
     if "-" in written:
         return "an isoform or chain of another entry"
     name = _recommended_name(row.get("proteinnames", ""))
-    if _INACTIVE.match(name) and not row.get("sequence"):
+    if _INACTIVE.fullmatch(name) and not row.get("sequence"):
         return "a deleted or merged entry"
     reviewed = row.get("reviewed", "").lower()
     entry = Entry(
@@ -128,8 +117,11 @@ def _entry(row: dict[str, str], options: Options) -> Entry | str:
             word for word in _words(row.get(column, "")) if word not in (entry.gene, entry.orf)
         ]
     entry.synonyms += _words(row.get("entryname", ""))
-    for database in _XREF_COLUMNS:
-        entry.xrefs += xrefs_to(database, _words(row.get(database, "")))
+    for database in _XREF_COLUMNS & row.keys():
+        entry.xrefs += xrefs_to(database, _words(row[database]))
+    for asked in row.get("from", "").split(","):
+        _add_mapped_id(entry, asked.strip())
+    _check_length(entry, row)
     return entry
 
 
@@ -156,18 +148,10 @@ def _recommended_name(names: str) -> str:
     return name[:end]
 
 
-def _add_mapped_ids(asked: dict[str, list[Entry]]) -> None:
-    """Record what an id-mapping result says of the ids that were asked for."""
-    for name, found in asked.items():
-        keys = sorted({entry.key for entry in found})
-        xrefs = [
-            xref for database in ("refseq", "ensembl", "dip", "sgd") for xref in xrefs_to(database, [name])
-        ]
-        for entry in found:
-            entry.xrefs += xrefs
-        former = accessions_in([name])
-        if not former or former[0] in keys or any(name in (e.gene, *e.synonyms) for e in found):
-            continue
-        # A demerged accession is a secondary one of each of its successors, as it is in UniProt.
-        for entry in found:
-            entry.secondary += former
+def _add_mapped_id(entry: Entry, asked: str) -> None:
+    """Record what an id-mapping result says of an id that was asked for."""
+    for database in ("refseq", "ensembl", "dip", "sgd"):
+        entry.xrefs += xrefs_to(database, [asked])
+    # A demerged accession becomes a secondary one of each of its successors, as it is in UniProt.
+    if asked.upper() not in (name.upper() for name in (entry.gene or "", *entry.synonyms)):
+        entry.secondary += [former for former in accessions_in([asked]) if former != entry.key]
