@@ -53,14 +53,17 @@ class Residues:
         return counts[(slice(None), *[slice(-1)] * width)]
 
     def lagged_sums(self, tables: np.ndarray, lags: int) -> np.ndarray:
-        """Sum each 20 x 20 table over the residues 1..`lags` apart, giving (sequences, tables, lags)."""
+        """Sum an even number of 20 x 20 tables over residues 1..`lags` apart: (sequences, tables, lags)."""
         flat = np.pad(tables, ((0, 0), (0, 2), (0, 2))).reshape(len(tables), -1)
+        # As the two parts of a complex number, two tables are looked up for the price of one.
+        twinned = flat[::2] + 1j * flat[1::2]
         earlier = self._codes[self._from(0)] * (_GAP + 1)
         starts = np.cumsum(self._spans) - self._spans
-        sums = np.empty((len(starts), len(tables), lags))
+        sums = np.empty((lags, len(starts), len(twinned)), complex)
+        cells, values = np.empty_like(earlier), np.empty(len(earlier), complex)
         for lag in range(lags):
-            cells = earlier + self._codes[self._from(lag + 1)]
-            for number, table in enumerate(flat):
-                # No cell is out of range; "wrap" only picks NumPy's fastest loop.
-                sums[:, number, lag] = np.add.reduceat(table.take(cells, mode="wrap"), starts)
-        return sums
+            np.add(earlier, self._codes[self._from(lag + 1)], out=cells)
+            for number, table in enumerate(twinned):
+                table.take(cells, out=values, mode="wrap")  # nothing wraps, but the default mode copies
+                sums[lag, :, number] = np.add.reduceat(values, starts)
+        return np.ascontiguousarray(sums.view(float).transpose(1, 2, 0))
