@@ -65,7 +65,8 @@ class Writer:
 
         def save_group() -> None:
             self._held(
-                "FOREACH (batch IN $group | MERGE (b:Batch {number: batch.number}) SET b = batch)", group=group
+                "FOREACH (batch IN $group | MERGE (b:Batch {number: batch.number}) SET b = batch)",
+                group=group,
             )
             group.clear()
 

@@ -80,12 +80,14 @@ class Database:
     ) -> tuple[list[str], list[neo4j.Record]]:
         if not cypher.lstrip().upper().startswith("CYPHER"):
             cypher = f"CYPHER 5\n{cypher}"  # newer servers default to another dialect
-        with self._driver.session(
-            database=self.address.database,
-            default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
-            bookmark_manager=self._driver.execute_query_bookmark_manager,  # a cluster's reads follow our writes
-            fetch_size=-1,
-        ) as session:
+        with (
+            self._driver.session(
+                database=self.address.database,
+                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,  # a cluster's reads follow our writes
+                fetch_size=-1,
+            ) as session
+        ):
             result = session.run(cypher, dict(parameters))
             self._has_answered = True
             return list(result.keys()), list(result)
@@ -104,7 +106,9 @@ class Database:
     def _explain(self, error: Exception) -> str:
         uri = self.address.uri
         if isinstance(error, exceptions.AuthError):
-            return f"Neo4j at {uri} refused the username or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            return (
+                f"Neo4j at {uri} refused the username or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
         if isinstance(error, _UNREACHABLE):
             return f"Cannot reach Neo4j at {uri}. Check that it is running, and that its disk is not full."
         if not isinstance(error, exceptions.Neo4jError):

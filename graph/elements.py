@@ -72,7 +72,9 @@ def select(
 def read_all(db: Database, kind: Kind, properties: Sequence[str] | None = None) -> pl.DataFrame:
     if isinstance(kind, Node):
         return select(db, kind, f"MATCH (x:{kind.label})", properties)
-    return select(db, kind, f"MATCH (a:{kind.start.label})-[x:{kind.label}]->(b:{kind.end.label})", properties)
+    return select(
+        db, kind, f"MATCH (a:{kind.start.label})-[x:{kind.label}]->(b:{kind.end.label})", properties
+    )
 
 
 def _any(db: Database, kind: Kind) -> bool:
@@ -88,13 +90,21 @@ def read_keyed(
     if len(keys) and _any(db, kind):
         match = f"UNWIND range(0, $count - 1) AS i {match_row(kind)}"
         for part in keys.select(keys_of(kind)).iter_slices(_ROWS_READ_AT_ONCE):
-            found.append(select(db, kind, match, properties, count=len(part), **part.to_dict(as_series=False)))
+            found.append(
+                select(db, kind, match, properties, count=len(part), **part.to_dict(as_series=False))
+            )
     return pl.concat(found)
 
 
-def read_edges_at(db: Database, edge: Edge, end: str, keys: Sequence[str], *, chunk: int = 1000) -> pl.DataFrame:
+def read_edges_at(
+    db: Database, edge: Edge, end: str, keys: Sequence[str], *, chunk: int = 1000
+) -> pl.DataFrame:
     """The edges whose end `a` or `b` is one of `keys`."""
     node = edge.start if end == "a" else edge.end
-    match = f"UNWIND $keys AS key MATCH ({end}:{node.label} {{{node.key}: key}}) MATCH (a)-[x:{edge.label}]->(b)"
+    match = (
+        f"UNWIND $keys AS key MATCH ({end}:{node.label} {{{node.key}: key}}) MATCH (a)-[x:{edge.label}]->(b)"
+    )
     starts = range(0, len(keys), chunk) if len(keys) and _any(db, edge) else ()
-    return pl.concat([empty(edge), *(select(db, edge, match, keys=list(keys[i : i + chunk])) for i in starts)])
+    return pl.concat(
+        [empty(edge), *(select(db, edge, match, keys=list(keys[i : i + chunk])) for i in starts)]
+    )

@@ -68,3 +68,7 @@ def claim(db: Database, workspace: str) -> bool:
             id=workspace,
         )
     return state["workspace"] == workspace
+
+
+def adopt(db: Database, workspace: str) -> None:
+    db.write("MATCH (s:State {id: 1}) SET s.workspace = $id", id=workspace)

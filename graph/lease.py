@@ -86,4 +86,6 @@ def lease(db: Database) -> Iterator[str]:
             yield owner
     finally:
         with suppress(GraphError):  # with the server gone, the lease runs out by itself
-            db.run(WHILE_HELD + "REMOVE s.owner, s.lease_until", {"owner": owner}, write=True, repeatable=False)
+            db.run(
+                WHILE_HELD + "REMOVE s.owner, s.lease_until", {"owner": owner}, write=True, repeatable=False
+            )

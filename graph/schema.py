@@ -62,7 +62,9 @@ RELEASE = Node(
         "source": Property("string", "The database or lab that it came from."),
         "series": Property("string", "The line of releases that it continues."),
         "name": Property("string", "The release's date or version, else the file's name.", "RANGE"),
-        "whole": Property("boolean", "Whether it replaces its series' last release, rather than only adding."),
+        "whole": Property(
+            "boolean", "Whether it replaces its series' last release, rather than only adding."
+        ),
         "file": Property("string", "The file's name."),
         "format": Property("string", "The file's format."),
         "sha256": Property("string", "The file's checksum."),

@@ -14,7 +14,13 @@ from ppigraph.graph.errors import GraphError
 MAX_STEPS = 200_000_000
 _STEPS_PER_QUERY = 1_000_000
 _NODES = {"P": ("Protein", "id"), "L": ("Location", "name"), "F": ("Family", "name")}
-_EDGES = {"PP": "INTERACTS_WITH", "PL": "LOCATED_IN", "LP": "LOCATED_IN", "PF": "MEMBER_OF", "FP": "MEMBER_OF"}
+_EDGES = {
+    "PP": "INTERACTS_WITH",
+    "PL": "LOCATED_IN",
+    "LP": "LOCATED_IN",
+    "PF": "MEMBER_OF",
+    "FP": "MEMBER_OF",
+}
 
 # A table lists each node's neighbours by number, in order. A walk with no way on moves to node -1, the
 # table's last row, and stays there. All walks advance together, so that the lists only grow by whole steps.
@@ -82,7 +88,9 @@ def _walk(
 def _keys(db: Database, letter: str, taxon: int | None) -> list[str]:
     label, key = _NODES[letter]
     where = "WHERE x.taxon = $taxon" if letter == "P" and taxon is not None else ""
-    return sorted(db.read(f"MATCH (x:{label}) {where} RETURN collect(x.{key}) AS keys", taxon=taxon)[0]["keys"])
+    return sorted(
+        db.read(f"MATCH (x:{label}) {where} RETURN collect(x.{key}) AS keys", taxon=taxon)[0]["keys"]
+    )
 
 
 def walk_graph(

@@ -15,9 +15,12 @@ JOBS = {
     "ingest": "ppigraph.workers.loading:INGEST",
     "undo": "ppigraph.workers.loading:UNDO",
     "annotate": "ppigraph.workers.annotating:ANNOTATE",
+    "embed": "ppigraph.workers.pipeline:EMBED",
     "train": "ppigraph.workers.pipeline:TRAIN",
     "run": "ppigraph.workers.pipeline:RUN",
     "evaluate": "ppigraph.workers.evaluating:EVALUATE",
+    "audit": "ppigraph.workers.auditing:AUDIT",
+    "reproduce": "ppigraph.workers.reproducing.job:REPRODUCE",
     "backtest": "ppigraph.workers.backtesting:BACKTEST",
 }
 

@@ -1,0 +1,3 @@
+from ppigraph.cli import main
+
+main()

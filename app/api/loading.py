@@ -1,0 +1,73 @@
+"""Loading files, and the ledger of releases."""
+
+import pandas as pd
+
+from ppigraph.api.base import Methods, PathLike, absolute
+from ppigraph.errors import Error
+from ppigraph.graph.overview import release_list
+
+_COUNTS = ["added", "removed", "changed", "unchanged", "skipped"]
+_LOADED = ["file", "source", "series", "release", *_COUNTS]
+
+
+class LoadingMethods(Methods):
+    def ingest(
+        self,
+        *files: PathLike,
+        source: str | None = None,
+        release: str | None = None,
+        series: str | None = None,
+        taxon: int | None = None,
+        min_score: int | None = None,
+        force: bool = False,
+        dry_run: bool = False,
+    ) -> pd.DataFrame:
+        """Load interactions, sequences or annotations: all the files or, if one is refused, none.
+
+        Gives a row for each file, counting pairs for a file of interactions and proteins for any other.
+        `series` makes a file the whole next release of that series. `taxon` is the species of ids that have
+        none. `min_score` is STRING's cut-off. `force` loads a release that is older or far smaller than the last.
+        """
+        if not files:
+            raise Error("Name at least one file to load.")
+        named = {
+            "source": source,
+            "release": release,
+            "series": series,
+            "taxon": taxon,
+            "min_score": min_score,
+        }
+        paths = [str(absolute(file)) for file in files]
+        state = self._run("ingest", files=paths, force=force, dry_run=dry_run, **named)
+        return pd.DataFrame(state["loaded"], columns=_LOADED)
+
+    def annotate(self) -> pd.DataFrame:
+        """Fetch missing sequences, locations and families from UniProt. Gives each id's outcome."""
+        return pd.DataFrame(self._run("annotate")["annotated"], columns=["id", "outcome"])
+
+    def releases(self) -> pd.DataFrame:
+        """Every loaded file, in order."""
+        columns = ["number", "name", "source", "series", "file", "loaded_at", *_COUNTS, "sha256"]
+        return pd.DataFrame(self._read(release_list) if self._site.has_graph else [], columns=columns)
+
+    def releases_diff(self, first: str | int, second: str | int) -> pd.DataFrame:
+        """The pairs added, removed or changed between two releases, each given by number, name or file."""
+        from ppigraph.workers.history import compare_releases
+
+        changes = self._read(lambda db: compare_releases(db, first, second))
+        return pd.DataFrame(changes.rows(), columns=changes.columns)
+
+    def releases_undo(self) -> pd.DataFrame:
+        """Take back the release that was loaded last. Gives its row."""
+        return pd.DataFrame([self._run("undo")["undone"]], columns=_LOADED)
+
+    def gaps(self) -> pd.DataFrame:
+        """Proteins without a sequence or a name, best connected first, with any that each could really be."""
+        from ppigraph.graph.proteins import incomplete
+        from ppigraph.workers.history import candidates, picture_at
+
+        lacking, unsure = self._read(lambda db: (incomplete(db), candidates(picture_at(db))))
+        table = pd.DataFrame(lacking, columns=["id", "taxon", "interactions", "lacks"]).astype(
+            {"taxon": "Int64"}
+        )
+        return table.assign(candidates=table["id"].map(unsure))

@@ -1,0 +1,94 @@
+"""Questions about stored proteins: by name, by partner, by vector, and by what they lack."""
+
+from ppigraph.graph.database import Database, Row
+
+VECTORS = {"network": "network_vector", "sequence": "sequence_vector"}
+
+
+def gene_of(protein: str) -> str:
+    """Cypher for the name shown beside a protein's id: its gene, else its ORF, else nothing."""
+    return f"nullIf({protein}.label, {protein}.id)"
+
+
+def having_name(db: Database, folded: str) -> list[list]:
+    """The id, taxon and lookup of the proteins that may have a lower-case name."""
+    return db.read(
+        "MATCH (p:Protein) WHERE p.lookup CONTAINS $token RETURN collect([p.id, p.taxon, p.lookup]) AS rows",
+        token=f"={folded}|",
+    )[0]["rows"]
+
+
+def all_names(db: Database) -> list[list]:
+    return db.read("MATCH (p:Protein) RETURN collect([p.id, p.taxon, p.lookup]) AS rows")[0]["rows"]
+
+
+def labels(db: Database, taxon: int | None) -> list[str]:
+    return db.read(
+        "MATCH (p:Protein) WHERE $taxon IS NULL OR p.taxon = $taxon RETURN collect(DISTINCT p.label) AS labels",
+        taxon=taxon,
+    )[0]["labels"]
+
+
+def has_gene_names(db: Database, taxon: int | None) -> bool:
+    cypher = (
+        "MATCH (p:Protein) WHERE p.gene IS NOT NULL AND ($taxon IS NULL OR p.taxon = $taxon) RETURN 1 LIMIT 1"
+    )
+    return bool(db.read(cypher, taxon=taxon))
+
+
+def sequences(db: Database, ids: list[str]) -> dict[str, str]:
+    cypher = "MATCH (p:Protein) WHERE p.id IN $ids RETURN collect([p.id, coalesce(p.sequence, '')]) AS rows"
+    return dict(db.read(cypher, ids=ids)[0]["rows"])
+
+
+def partners(db: Database, protein: str, top: int | None) -> list[Row]:
+    """Predicted partners, best first, then the known ones."""
+    ends = f"a.id AS a, b.id AS b, {gene_of('a')} AS gene_a, {gene_of('b')} AS gene_b"
+    predicted = db.read(
+        f"""MATCH (a:Protein {{id: $id}})-[p:PREDICTED_INTERACTION]-(b)
+        RETURN {ends}, 'predicted' AS status, p.score AS score, p.rank AS rank, p.reason AS reason
+        ORDER BY rank""",
+        id=protein,
+    )
+    known = db.read(
+        f"""MATCH (a:Protein {{id: $id}})-[k:INTERACTS_WITH]-(b) WITH DISTINCT a, k, b
+        RETURN {ends}, 'known' AS status, k.sources AS sources, k.methods AS methods
+        ORDER BY size(k.pubmed) DESC, b""",
+        id=protein,
+    )
+    for row in known:
+        sources, methods = ", ".join(row.pop("sources")), ", ".join(row.pop("methods"))
+        row["reason"] = f"reported by {sources}" + (f" ({methods})" if methods else "")
+    return predicted[:top] + known
+
+
+def vectors_of(db: Database, protein: str) -> list[str]:
+    """Which of `VECTORS` the protein has."""
+    [found] = db.read("MATCH (p:Protein {id: $id}) RETURN keys(p) AS keys", id=protein)
+    return [name for name, key in VECTORS.items() if key in found["keys"]]
+
+
+def nearest(db: Database, protein: str, vector: str, top: int) -> list[Row]:
+    """Exact neighbours by cosine. Each species has its own embedding, so they are of the protein's species."""
+    key = VECTORS[vector]
+    return db.read(
+        f"""MATCH (a:Protein {{id: $id}}) WITH a, a.{key} AS own
+        MATCH (b:Protein {{taxon: a.taxon}}) WHERE b <> a AND b.{key} IS NOT NULL
+        WITH b, 2 * vector.similarity.cosine(own, b.{key}) - 1 AS similarity
+        ORDER BY similarity DESC, b.id LIMIT $top
+        RETURN b.id AS id, {gene_of("b")} AS gene, b.name AS name, similarity""",
+        id=protein,
+        top=top,
+    )
+
+
+def incomplete(db: Database) -> list[Row]:
+    """Proteins without a sequence or a name, best connected first."""
+    return db.read(
+        """MATCH (p:Protein) WHERE p.length IS NULL OR (p.name IS NULL AND p.label = p.id)
+        RETURN p.id AS id, p.taxon AS taxon, COUNT { (p)-[:INTERACTS_WITH]-() } AS interactions,
+               CASE WHEN p.length IS NOT NULL THEN 'name'
+                    WHEN p.name IS NULL AND p.label = p.id THEN 'sequence and name'
+                    ELSE 'sequence' END AS lacks
+        ORDER BY interactions DESC, id"""
+    )
