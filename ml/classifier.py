@@ -1,7 +1,9 @@
 """Models that tell interacting pairs from negatives, by a vector for each of the two proteins."""
 
+import json
 import logging
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement
 from pathlib import Path
@@ -19,6 +21,11 @@ from ppigraph.ml.network import Network, pair_codes
 
 log = logging.getLogger(__name__)
 
+_SHARED_CHOICES: dict[str, Sequence[Any]] = {
+    "negatives": negatives.KINDS,
+    "as_published": (True, False),
+    "validate": (True, False),
+}
 MOST_POSITIVES = 50_000
 _PROTEINS_PER_SIDE = 5_000
 _BEST_PER_BLOCK, _BEST_PER_PROTEIN = 400_000, 10
@@ -27,19 +34,31 @@ _BEST_PER_BLOCK, _BEST_PER_PROTEIN = 400_000, 10
 class PairClassifier(Model):
     """A subclass gives `_learn`, `_vectors_for` and `_in_order`, and may speed `_grid` up.
 
-    Settings: `negatives` (one of `negatives.KINDS`), and `as_published`, which is for evaluation: it trains on
-    pairs in their listed order, and makes `probability` depend on that order. `score` never does.
+    Two settings are for evaluation. `as_published` trains on pairs in their listed order, and makes
+    `probability` depend on that order; `score` never does. `validate` asks for validation `curves`.
     """
 
     basis: ClassVar[str]  # what the model sees, for `reasons`
+    choices: ClassVar[dict[str, Sequence[Any]]] = {}  # a subclass's own settings, and the values of each
 
     vectors: np.ndarray  # (proteins, width) float32; zeros where nothing is known of a protein
     learnt: dict[str, np.ndarray]  # all that `_in_order` and `_vectors_for` need besides
 
     def __init__(self, *, seed: int = 0, **settings: Any) -> None:
         super().__init__(seed=seed, **settings)
+        self._check_settings()
         self.as_published = bool(settings.get("as_published"))
         self.curves: dict[str, dict[str, list[float]]] = {}  # by network, then by curve, then by epoch
+
+    def _check_settings(self) -> None:
+        known = _SHARED_CHOICES | self.choices
+        for name, value in self.settings.items():
+            if name not in known:
+                raise ModelError(f"{self.kind} has no setting {name!r}; it has {', '.join(known)}.")
+            values = known[name]
+            if type(value) is not type(values[0]) or value not in values:
+                wanted = f"{values[0]} to {values[-1]:,}" if isinstance(values, range) else json.dumps(values)
+                raise ModelError(f"The setting {name} takes {wanted}, not {value!r}.")
 
     @abstractmethod
     def _learn(self, data: Data, examples: Examples) -> None:
@@ -61,7 +80,7 @@ class PairClassifier(Model):
         return 2
 
     def prepare(self, data: Data, part: int, folder: Path) -> None:
-        """Part 0 learns without a tenth of the edges, to be judged and calibrated on them; part 1 from all."""
+        """Part 0 is judged and calibrated on a hidden tenth of the edges; part 1 learns from them all."""
         model = type(self)(seed=self.seed, **self.settings)
         if part == 0:
             rest, hidden = ranking.hide(data.network, self.seed)

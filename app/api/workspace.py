@@ -6,6 +6,7 @@ from typing import Self
 
 from ppigraph.api.base import PathLike
 from ppigraph.api.database import DatabaseMethods
+from ppigraph.api.evaluation import EvaluationMethods
 from ppigraph.api.loading import LoadingMethods
 from ppigraph.api.models import ModelMethods
 from ppigraph.api.predictions import PredictionMethods
@@ -23,6 +24,7 @@ class Workspace(
     QueryMethods,
     StatusMethods,
     DatabaseMethods,
+    EvaluationMethods,
 ):
     """A folder of models and its graph. Each command is a method of the same name, and gives a DataFrame."""
 

@@ -1,10 +1,11 @@
 """The random forest on mutual information and autocorrelation of Ding, Tang & Guo 2016."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from ppigraph.ml.classifier import PairClassifier
 from ppigraph.ml.descriptors.sets import LAGS, column_names, describe
-from ppigraph.ml.errors import ModelError
 from ppigraph.ml.examples import Examples
 from ppigraph.ml.model import Data
 from ppigraph.ml.published.forest import Forest
@@ -24,15 +25,12 @@ _MOST_ROWS_PER_TREE = 20_000  # keeps the product's training time level as the n
 
 
 class MmiForest(PairClassifier):
-    """Further settings: `trees`, `features` (one of FEATURES) and `lags`."""
-
     kind = "mmi-forest"
     basis = "their sequences alone"
+    choices: ClassVar = {"trees": range(1, 5001), "features": tuple(FEATURES), "lags": range(1, 101)}
 
     def _vectors_for(self, data: Data) -> np.ndarray:
         subset, lags = self.settings.get("features", "all"), self.settings.get("lags", LAGS)
-        if subset not in FEATURES:
-            raise ModelError(f"There are no features called {subset!r}; choose from {', '.join(FEATURES)}.")
         wanted = [name.startswith(FEATURES[subset]) for name in column_names("mmi", lags=lags)]
         return np.ascontiguousarray(describe(data.network.sequences, "mmi", lags=lags)[:, wanted], np.float32)
 

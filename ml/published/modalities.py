@@ -37,7 +37,7 @@ def vectors(data: Data, learnt: dict[str, np.ndarray], seed: int, as_published: 
 
 
 def _size(vectors: np.ndarray) -> float:
-    """The root mean square of the rows that are not zero. Dividing by it gives both halves the same weight."""
+    """The root mean square, zeros apart. Dividing by it gives both halves the same weight."""
     return float(np.sqrt(np.square(vectors).sum() / max(np.count_nonzero(vectors), 1))) or 1.0
 
 

@@ -13,7 +13,7 @@ from ppigraph.ml.ranking import among
 
 
 class Multimodal(PairClassifier):
-    """A further setting, `validate`, keeps a tenth of the examples out of training, for the curves.
+    """With `validate`, a tenth of the examples is kept out of the walks and the training.
 
     `vectors` holds what each protein adds to the joint layer as the first of a pair, and as the second, so
     scoring needs neither the towers nor torch.

@@ -1,0 +1,1 @@
+"""Reruns the experiments of the two papers from a folder of data."""
