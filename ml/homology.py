@@ -205,9 +205,9 @@ def _best_diagonals(
                     continue
                 diagonal = at - there if packed.ranks[query] < packed.ranks[target] else there - at
                 key = identical << 24 | diagonal + 2**23
-                if key > best[target - first_target, query - first_query] and _MIN_UNGAPPED <= _ungapped(
+                if key > best[target - first_target, query - first_query] and _ungapped(
                     packed.masked, packed.starts[query] + there, packed.starts[target] + at
-                ):
+                ) >= _MIN_UNGAPPED:
                     best[target - first_target, query - first_query] = key
 
 

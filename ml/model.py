@@ -35,6 +35,7 @@ class Relative:
 
     network: Network
     homology: sparse.csr_array  # (own proteins, the relative's proteins)
+    name: str = "another species"  # as reasons call it
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,12 +63,12 @@ def summary(places: np.ndarray, hidden: int) -> dict[str, Any]:
     >>> summary(np.array([1, 4]), hidden=3)["ap"]
     0.5
     """
-    hits = np.arange(1, len(places) + 1)
+    precision = np.arange(1, len(places) + 1) / places
     # An edge adds its own precision, and raises that of every hit below it.
     influence = np.zeros(max(hidden, 1))
-    influence[: len(places)] = hits / places + np.cumsum(1 / places[::-1])[::-1] - 1 / places
+    influence[: len(places)] = precision + np.cumsum(((1 - precision) / places)[::-1])[::-1]
     return {
-        "ap": float((hits / places).sum() / len(influence)),
+        "ap": float(precision.sum() / len(influence)),
         "ap_error": float(influence.std() / np.sqrt(len(influence))),
         "precision_at_100": float((places <= 100).sum() / 100),
         "precision_at_500": float((places <= 500).sum() / 500),

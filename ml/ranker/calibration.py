@@ -1,0 +1,52 @@
+"""From log-odds to chances, and the tables that show what a score is worth."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+_CUTOFFS = (0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01)
+_FITTED_PER_HIDDEN = 10  # people read the top of the list, so that is where the line must fit
+_PRIOR = np.diag([10.0, 2.0])  # how firmly few hits leave the slope at 1 and the intercept at 0
+
+
+def fit_line(log_odds: np.ndarray, hit: np.ndarray, hidden: int) -> np.ndarray:
+    """The slope and intercept that correct the log-odds of the best pairs (Platt scaling)."""
+    best = np.argsort(-log_odds, kind="stable")[: _FITTED_PER_HIDDEN * hidden]
+    inputs = np.column_stack([log_odds[best], np.ones(len(best))])
+    line = unchanged = np.array([1.0, 0.0])
+    for _ in range(50):
+        chance = special.expit((inputs * line).sum(axis=1))
+        gradient = np.einsum("p,pi->i", chance - hit[best], inputs) + _PRIOR @ (line - unchanged)
+        curvature = np.einsum("p,pi,pj->ij", chance * (1 - chance), inputs, inputs) + _PRIOR
+        line = line - np.clip(np.linalg.solve(curvature, gradient), -0.3, 0.3)
+    # The order of the pairs must survive, whatever a handful of hits says.
+    return np.array([max(line[0], 0.3), line[1]])
+
+
+def chances(log_odds: np.ndarray, line: np.ndarray) -> np.ndarray:
+    return special.expit(line[0] * log_odds.astype(float) + line[1])
+
+
+def tables(scores: np.ndarray, hit: np.ndarray) -> dict[str, Any]:
+    """The share of hidden edges within each band of scores, and above each cut-off."""
+    bands = [
+        (scores >= low) & (scores < high)
+        for high, low in zip((np.inf, *_CUTOFFS), (*_CUTOFFS, 0), strict=True)
+    ]
+    return {
+        "calibration": [
+            {
+                "score": float(scores[band].mean()),
+                "observed": float(hit[band].mean()),
+                "pairs": int(band.sum()),
+            }
+            for band in bands
+            if band.any()
+        ],
+        "cutoffs": [
+            {"cutoff": cutoff, "pairs": int(above.sum()), "precision": float(hit[above].mean())}
+            for cutoff in _CUTOFFS
+            if (above := scores >= cutoff).any()
+        ],
+    }

@@ -1,0 +1,186 @@
+"""What the learner is told about a pair: paths between its proteins, and traits of each."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ppigraph.ml.network import KIND_BITS, Network
+from ppigraph.ml.ranker.matrices import identity, scaled, shares, unit_rows
+from ppigraph.ml.ranker.survey import Tables
+
+_SMALL_STUDY = 30  # interactions
+
+
+class Group(StrEnum):
+    """The kinds of evidence that a score is explained by."""
+
+    PEERS = "similar partners"
+    SHARED = "shared partners"
+    HOMOLOGY = "homologues"
+    FOREIGN = "other species"
+    SEQUENCE = "similar sequences"
+    STUDIES = "publications"
+    TRAITS = "the proteins themselves"
+
+
+class Route(NamedTuple):
+    """Features from the paths over three steps. See `paths.MEASURES`."""
+
+    group: Group
+    steps: str
+    directed: str = ""  # measures that give three features: from each protein, and their sum
+    symmetric: str = ""  # measures that are the same from both
+    jaccard: bool = False
+
+
+_LAYERS = ("binary", "complex", "repeated", "small")
+
+ROUTES = (
+    Route(Group.PEERS, "same ease none", "direct"),
+    Route(Group.PEERS, "same ease_share none", "direct"),
+    Route(Group.PEERS, "damped edges damped", "best", "sum"),
+    Route(Group.PEERS, "edges edges edges", "sum best norm", jaccard=True),
+    Route(Group.PEERS, "unit unit_back edges", "sum best norm"),
+    Route(Group.PEERS, "damped precise edges", "sum best norm"),
+    Route(Group.PEERS, "same votes edges", "sum"),
+    Route(Group.PEERS, "same votes_back edges", "sum"),
+    Route(Group.PEERS, "votes looped votes", symmetric="sum"),
+    Route(Group.PEERS, "spread edges spread", symmetric="sum"),
+    Route(Group.PEERS, "edges edges mean", "sum"),
+    Route(Group.SHARED, "edges edges none", symmetric="direct"),
+    Route(Group.SHARED, "spread edges none", symmetric="direct"),
+    Route(Group.SHARED, "unit unit_back none", symmetric="direct"),
+    Route(Group.SHARED, "same votes none", "direct"),
+    Route(Group.HOMOLOGY, "same homology edges", "sum best norm", "direct"),
+    Route(Group.HOMOLOGY, "same homology mean", "sum"),
+    Route(Group.HOMOLOGY, "same twins edges", "sum best"),
+    Route(Group.HOMOLOGY, "kin all_edges kin", symmetric="sum best"),
+    Route(Group.HOMOLOGY, "close all_edges close", "direct", "sum"),
+    Route(Group.HOMOLOGY, "wide all_edges wide", "direct", "sum"),
+    Route(Group.HOMOLOGY, "close_own edges damped", "sum"),
+    Route(Group.HOMOLOGY, "close_own ease none", "direct"),
+    Route(Group.HOMOLOGY, "damped homology damped", symmetric="sum"),
+    Route(Group.FOREIGN, "foreign foreign_edges foreign", symmetric="sum best"),
+    Route(Group.SEQUENCE, "same composition edges", "sum best"),
+    Route(Group.SEQUENCE, "composition looped composition", symmetric="sum"),
+    Route(Group.SEQUENCE, "same language edges", "direct sum best"),
+    Route(Group.SEQUENCE, "language looped language", symmetric="sum"),
+    Route(Group.STUDIES, "same studied studied", symmetric="sum"),
+    Route(Group.STUDIES, "same studied study_share", symmetric="sum"),
+    Route(Group.STUDIES, "same studied study_density", symmetric="sum"),
+    Route(Group.STUDIES, "same reports report_share", symmetric="sum"),
+    Route(Group.STUDIES, "same baits bait_share", symmetric="sum"),
+    Route(Group.STUDIES, "same studied bait_share", "sum"),
+    *(Route(Group.PEERS, f"{name}_damped {name} {name}_damped", symmetric="sum") for name in _LAYERS),
+    *(Route(Group.SHARED, f"{name}_damped {name} none", symmetric="direct") for name in _LAYERS),
+    *(Route(Group.SHARED, f"{name}_damped edges none", "direct") for name in _LAYERS),
+)
+
+
+def steps(network: Network, tables: Tables) -> Tables:
+    """Every matrix that a route names. All are quick to make from the surveyed `tables`."""
+    size, edges = len(network), network.adjacency
+    degrees = np.maximum(network.degrees, 1.0)
+    damped = scaled(edges, columns=degrees**-0.5)
+    looped = edges + sparse.diags_array(network.self_interacting.astype(np.float32))
+    unit, votes = unit_rows(damped), shares(tables["peers"], 0.02)
+    ease = tables["ease"]
+    made = {
+        "none": sparse.csr_array((size, size), dtype=np.float32),
+        "same": identity(size),
+        "edges": edges,
+        "looped": looped,
+        "damped": damped,
+        "spread": scaled(edges, columns=1 / degrees),
+        "mean": scaled(edges, 1 / degrees),
+        "precise": scaled(edges, columns=1 / (damped.sum(axis=1) + 1)),
+        "unit": unit,
+        "unit_back": unit.T,
+        "votes": votes,
+        "votes_back": votes.T,
+        "ease_share": scaled(ease, 1 / (ease.max(axis=1).toarray() + 1e-3)),
+        "twins": tables["peers"].power(1 / 3) * tables["homology"].sqrt(),
+        **_homology_steps(network, tables, looped),
+        **_study_steps(network),
+        **tables,
+    }
+    return {name: sparse.csr_array(matrix) for name, matrix in made.items()}
+
+
+def _homology_steps(network: Network, tables: Tables, looped: sparse.csr_array) -> Tables:
+    """Homologues here and in other species count alike, so that a model can serve a species without edges."""
+    own, foreign = scaled(tables["homology"], columns=network.degrees > 0), tables["foreign"]
+    close_own = shares(own.power(2), 0.01)
+    return {
+        "all_edges": sparse.block_diag([looped, tables["foreign_edges"]]),
+        "kin": sparse.hstack([tables["homology"], foreign]),
+        "close_own": close_own,
+        "close": sparse.hstack([close_own, shares(foreign.power(2), 0.01)]),
+        "wide": sparse.hstack([shares(own.sqrt(), 0.3), shares(foreign.sqrt(), 0.3)]),
+    }
+
+
+def _study_steps(network: Network) -> Tables:
+    """Who appears in which publication, and the edges of each kind of evidence."""
+    published = network.publications.astype(np.float32)
+    sizes = np.maximum(published.sum(axis=0), 1)
+    count = len(network.edges)
+    touching = (np.ones(2 * count, np.float32), (network.edges.T.ravel(), np.tile(np.arange(count), 2)))
+    reports = sparse.csr_array(touching, shape=(len(network), count)) @ published
+    studied = reports.sign()
+    baits, members = reports - studied, np.maximum(studied.sum(axis=0), 1)
+    made = {
+        "reports": reports,
+        "studied": studied,
+        "baits": baits,
+        "report_share": scaled(reports, columns=1 / sizes),
+        "bait_share": scaled(baits, columns=1 / sizes),
+        "study_share": scaled(studied, columns=1 / members),
+        "study_density": scaled(studied, columns=sizes / members**2),
+        "study_size": scaled(shares(reports, 1e-6), columns=np.log(sizes)),
+    }
+    chosen = (
+        network.kinds & KIND_BITS["binary"] > 0,
+        network.kinds & KIND_BITS["co-complex"] > 0,
+        published.sum(axis=1) > 1,
+        published @ (sizes < _SMALL_STUDY) > 0,
+    )
+    for name, mask in zip(_LAYERS, chosen, strict=True):
+        layer = network.keeping(mask)
+        made[name] = layer.adjacency
+        made[f"{name}_damped"] = scaled(layer.adjacency, columns=np.maximum(layer.degrees, 1.0) ** -0.5)
+    return made
+
+
+def traits(network: Network, made: Tables) -> np.ndarray:
+    """(proteins, traits), from the network's `steps`."""
+    degrees, loops = network.degrees.astype(np.float32), network.self_interacting.astype(np.float32)
+    mean, homology, edges = made["mean"], made["homology"], made["edges"]
+    related = homology.sign()
+    within_family = (edges * related).sum(axis=1)
+    wide = made["wide"][:, : len(network)]
+    columns = [
+        degrees,
+        mean @ np.log1p(degrees),
+        mean @ (1 / np.maximum(degrees, 1)),
+        (mean * made["peers"].power(1 / 3)).sum(axis=1),
+        made["peers"].sum(axis=1),
+        made["ease"].max(axis=1).toarray(),
+        loops,
+        mean @ loops,
+        wide @ loops,
+        homology.sum(axis=1),
+        homology.max(axis=1).toarray(),
+        made["wide"] @ made["all_edges"].sum(axis=1),
+        within_family / np.maximum(degrees, 1),
+        wide @ (within_family / (related.sum(axis=1) + 1)),
+        made["twins"].sum(axis=1) / (homology.sqrt().sum(axis=1) + 0.3),
+        [len(sequence) for sequence in network.sequences],
+        *(shares(made[name], 1e-6) @ np.log1p(degrees) for name in ("composition", "language")),
+        made["studied"].sum(axis=1),
+        made["study_size"].sum(axis=1),
+        *(made[name].sum(axis=1) / np.maximum(degrees, 1) for name in _LAYERS),
+    ]
+    return np.column_stack(columns).astype(np.float32)

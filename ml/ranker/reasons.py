@@ -1,0 +1,172 @@
+"""Sentences for the evidence behind a score. Each states only what the network holds."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ppigraph.ml.model import Data
+from ppigraph.ml.network import KIND_BITS, Network
+from ppigraph.ml.ranker.evidence import Evidence
+from ppigraph.ml.ranker.features import Group
+from ppigraph.ml.ranker.paths import Journeys
+
+_MOST_STATEMENTS = 2
+_WORTH_SAYING = 0.25  # of the leading group's contribution
+
+
+@dataclass(frozen=True)
+class Foreigners:
+    """The proteins of the other species, numbered as in the table `foreign`."""
+
+    labels: list[str]
+    species: list[str]
+
+    @classmethod
+    def of(cls, data: Data) -> Self:
+        return cls(
+            [label for relative in data.relatives for label in relative.network.labels],
+            [relative.name for relative in data.relatives for _ in relative.network.ids],
+        )
+
+
+class Witness:
+    """Puts the strongest path of each group of evidence into words."""
+
+    def __init__(self, evidence: Evidence, foreigners: Foreigners) -> None:
+        self.evidence, self.foreigners = evidence, foreigners
+        self.network: Network = evidence.network
+        self.labels = self.network.labels
+        self.degrees = self.network.degrees.tolist()
+
+    def reasons(self, pairs: np.ndarray, contributions: np.ndarray) -> list[str]:
+        """`contributions` is (pairs, groups), in the order of Group."""
+        said = np.full(contributions.shape, "", object)
+        worth = (contributions > 0) & (
+            contributions >= _WORTH_SAYING * contributions.max(axis=1, keepdims=True)
+        )
+        foreign = list(Group).index(Group.FOREIGN)
+        worth[:, foreign] = True
+        for column, group in enumerate(Group):
+            said[worth[:, column], column] = self.statements(group, pairs[worth[:, column]])
+        known_elsewhere = said[:, foreign].copy()
+        said = np.take_along_axis(said, np.argsort(-contributions, axis=1, kind="stable"), axis=1)
+        reasons = []
+        for row, always, known in zip(said.tolist(), known_elsewhere, self.network.knows(pairs), strict=True):
+            leading = [*filter(None, row)][:_MOST_STATEMENTS]
+            parts = dict.fromkeys(filter(None, ["already known" * bool(known), *leading, always]))
+            reasons.append("; ".join(parts) or "nothing in the graph links them")
+        return reasons
+
+    def statements(self, group: Group, pairs: np.ndarray) -> list[str]:
+        """What `group` has to say of each pair; empty where it has nothing."""
+        tell: Callable[[np.ndarray], Iterator[str]] = {
+            Group.PEERS: self._peers,
+            Group.SHARED: self._shared,
+            Group.HOMOLOGY: self._homology,
+            Group.FOREIGN: self._foreign,
+            Group.SEQUENCE: self._sequence,
+            Group.STUDIES: self._studies,
+            Group.TRAITS: self._traits,
+        }[group]
+        return list(tell(self.evidence.ordered(pairs))) if len(pairs) else []
+
+    @cached_property
+    def _binary(self) -> set[int]:
+        first, second = self.network.edges[self.network.kinds & KIND_BITS["binary"] > 0].T.astype(np.int64)
+        return set((first * len(self.network) + second).tolist())
+
+    def _edge(self, one: int, other: int) -> str:
+        binds = min(one, other) * len(self.labels) + max(one, other) in self._binary
+        return f"{'binds' if binds else 'interacts with'} {self.labels[other]}"
+
+    def _measure(self, pairs: np.ndarray, steps: str, measure: str) -> list[int]:
+        return self.evidence.follow(Journeys(pairs), steps)[measure][0].astype(int).tolist()
+
+    def _best(self, pairs: np.ndarray, steps: str, *, jaccard: bool = False) -> np.ndarray:
+        """Each pair's strongest path as (start, last stop, end); the stop is -1 where there is no path."""
+        found = self.evidence.follow(Journeys(pairs), steps, jaccard=jaccard)
+        side, every = found["best"].argmax(axis=0), np.arange(len(pairs))
+        stops = np.where(found["best"][side, every] > 0, found["via"][side, every], -1).astype(int)
+        return np.column_stack([pairs[every, side], stops, pairs[every, 1 - side]])
+
+    def _peers(self, pairs: np.ndarray) -> Iterator[str]:
+        paths = self._best(pairs, "edges edges edges", jaccard=True)
+        counts = self._measure(np.maximum(paths[:, :2], 0), "edges edges none", "direct")
+        for (start, peer, end), count in zip(paths.tolist(), counts, strict=True):
+            if peer in (-1, start):
+                yield ""
+            else:
+                yield f"{self.labels[peer]}, which has {self._part(count, start)}, {self._edge(peer, end)}"
+
+    def _part(self, count: int, protein: int) -> str:
+        if self.degrees[protein] == 1:
+            return f"{self.labels[protein]}'s only partner"
+        return f"{count} of {self.labels[protein]}'s {self.degrees[protein]} partners"
+
+    def _shared(self, pairs: np.ndarray) -> Iterator[str]:
+        counts = self._measure(pairs, "edges edges none", "direct")
+        for (small, large), count in zip(pairs.tolist(), counts, strict=True):
+            yield f"{self.labels[large]} interacts with {self._part(count, small)}" if count else ""
+
+    def _pair_of_homologues(
+        self, pairs: np.ndarray, homology: str, edges: str
+    ) -> list[tuple[int, int] | None]:
+        """For each pair, two homologues that interact, the first of the first protein."""
+        found = self.evidence.follow(Journeys(pairs), f"{homology} {edges} {homology}")
+        some = found["best"][0] > 0
+        seconds = found["via"][0][some].astype(int)
+        similar, linked = self.evidence.matrices[homology], self.evidence.matrices[edges]
+        out: list[tuple[int, int] | None] = [None] * len(pairs)
+        if some.any():
+            firsts = (similar[pairs[some, 0]] * linked[seconds]).argmax(axis=1)
+            for at, first, second in zip(
+                np.flatnonzero(some).tolist(), firsts.tolist(), seconds.tolist(), strict=True
+            ):
+                out[at] = first, second
+        return out
+
+    def _homology(self, pairs: np.ndarray) -> Iterator[str]:
+        label = self.labels
+        related = self.evidence.follow(Journeys(pairs), "same homology none")["direct"][0] > 0
+        both = self._pair_of_homologues(pairs, "homology", "edges")
+        paths = self._best(pairs, "same homology edges").tolist()
+        for (start, stop, end), akin, others in zip(paths, related, both, strict=True):
+            loops = [each for each in (start, end) if akin and self.network.self_interacting[each]]
+            if stop >= 0:
+                yield f"{label[start]}'s homologue {label[stop]} {self._edge(stop, end)}"
+            elif loops:
+                yield f"they are homologues, and {label[loops[0]]} interacts with itself"
+            elif others and {*others} != {start, end}:
+                yield f"their homologues {label[others[0]]} and {label[others[1]]} interact"
+            else:
+                yield "they are homologues" if akin else ""
+
+    def _foreign(self, pairs: np.ndarray) -> Iterator[str]:
+        label, species = self.foreigners.labels, self.foreigners.species
+        for others in self._pair_of_homologues(pairs, "foreign", "foreign_edges"):
+            if others:
+                one, other = others
+                yield f"already known in {species[one]} for their homologues {label[one]} and {label[other]}"
+            else:
+                yield ""
+
+    def _sequence(self, pairs: np.ndarray) -> Iterator[str]:
+        learnt = self.evidence.tables["language"].nnz > 0
+        table, way = ("language", "to the language model") if learnt else ("composition", "in composition")
+        for start, stop, end in self._best(pairs, f"same {table} edges").tolist():
+            alike = f"{self.labels[stop]}, which is like {self.labels[start]} {way}"
+            yield f"{alike}, {self._edge(stop, end)}" if stop >= 0 else ""
+
+    def _studies(self, pairs: np.ndarray) -> Iterator[str]:
+        for count in self._measure(pairs, "same studied studied", "sum"):
+            studies = "one publication reports" if count == 1 else f"{count} publications report"
+            yield f"{studies} interactions of both" if count else ""
+
+    def _traits(self, pairs: np.ndarray) -> Iterator[str]:
+        for hub in pairs[:, 1].tolist():
+            yield (
+                f"{self.labels[hub]} has {self.degrees[hub]} known partners" if self.degrees[hub] > 1 else ""
+            )

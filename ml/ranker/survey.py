@@ -1,0 +1,93 @@
+"""The costly tables of a network, which look at all pairs once and keep each protein's strongest."""
+
+import numpy as np
+from scipy import sparse
+
+from ppigraph.ml.descriptors.residues import Residues
+from ppigraph.ml.model import Data
+from ppigraph.ml.network import Network
+from ppigraph.ml.ranker.matrices import identity, invert, scaled, strongest
+
+Tables = dict[str, sparse.csr_array]
+
+EASE_MAX_PROTEINS = 20_000  # the best connected; their dense square takes 1.6 GB
+_PENALTY = 40
+_HOMOLOGUES, _FOREIGN_HOMOLOGUES, _LOOKALIKES, _PEERS = 100, 20, 30, 100
+
+
+def background(data: Data) -> Tables:
+    """What does not depend on the species' own edges."""
+    size = len(data.network)
+    nothing = sparse.csr_array((size, size), dtype=np.float32)
+    homology = nothing if data.homology is None else _closest(data.homology, _HOMOLOGUES)
+    foreign = [
+        _closest(scaled(each.homology, columns=each.network.degrees > 0), _FOREIGN_HOMOLOGUES)
+        for each in data.relatives
+    ]
+    return {
+        "homology": homology.maximum(homology.T).tocsr(),
+        "foreign": sparse.hstack([nothing[:, :0], *foreign], "csr"),
+        "foreign_edges": sparse.block_diag(
+            [nothing[:0, :0], *(each.network.adjacency for each in data.relatives)], "csr"
+        ),
+        "composition": _nearest(_composition(data.network.sequences)),
+        "language": nothing if data.language is None else _nearest(data.language),
+    }
+
+
+def topology(network: Network) -> Tables:
+    return {"ease": _ease(network), "peers": _peers(network)}
+
+
+def _closest(homology: sparse.csr_array, count: int) -> sparse.csr_array:
+    rows, width = homology.shape
+    return strongest(lambda block: homology[block].toarray(), np.full(rows, count), width)
+
+
+def _composition(sequences: list[str]) -> np.ndarray:
+    """Roots of the shares of residues and residue pairs, with short sequences drawn towards the average."""
+    residues = Residues(sequences, 1, keep_unknown=True)
+    parts = []
+    for width, prior, weight in ((1, 20, 1), (2, 50, 0.7)):
+        counts = residues.windows(width).reshape(len(sequences), -1).astype(np.float32)
+        counts += prior * counts.sum(axis=0) / max(counts.sum(), 1)
+        parts.append(weight * np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)))
+    return np.hstack(parts) * (residues.lengths > 0)[:, None]
+
+
+def _nearest(vectors: np.ndarray) -> sparse.csr_array:
+    """Squared cosines to each protein's nearest others. A row of zeros stands for no vector."""
+    known = vectors.any(axis=1, keepdims=True)
+    centred = ((vectors - vectors.sum(axis=0) / max(known.sum(), 1)) * known).astype(np.float32)
+    centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-4)
+    size = len(vectors)
+    counts = np.where(known[:, 0], _LOOKALIKES, 0)
+    return strongest(lambda rows: centred[rows] @ centred.T, counts, size, without=identity(size)).power(2)
+
+
+def _ease(network: Network) -> sparse.csr_array:
+    """EASE (Steck 2019): a ridge regression of each protein's partners on every other protein's."""
+    size, degrees = len(network), network.degrees
+    core = np.sort(np.argsort(-degrees, kind="stable")[: min(EASE_MAX_PROTEINS, np.count_nonzero(degrees))])
+    partners = network.adjacency[:, core]
+    weights = (partners.T @ partners).toarray(order="C")
+    weights[np.diag_indices_from(weights)] += _PENALTY
+    invert(weights)
+    weights /= -weights.diagonal()
+    np.fill_diagonal(weights, 0)
+    known = (network.adjacency + identity(size))[:, core]
+    counts = np.where(degrees > 0, 150 + 2 * degrees, 0)
+    found = strongest(lambda rows: partners[rows] @ weights, counts, len(core), without=known)
+    return sparse.csr_array((found.data, core[found.indices], found.indptr), shape=(size, size))
+
+
+def _peers(network: Network) -> sparse.csr_array:
+    """The proteins whose partners are most like each protein's; sharing a hub counts for less."""
+    edges, size = network.adjacency, len(network)
+    damped = scaled(edges, columns=(network.degrees + 2.0) ** -0.5)
+    norms = (damped.sum(axis=1) + 0.5) ** -0.5
+    left, right = scaled(damped, norms), scaled(edges, columns=norms)
+    counts = np.where(network.degrees > 0, _PEERS, 0)
+    return strongest(lambda rows: (left[rows] @ right).toarray(), counts, size, without=identity(size)).power(
+        3
+    )
