@@ -108,7 +108,8 @@ class Writer:
     def _apply_batch(self, number: int, undoing: bool) -> None:
         prefix = "undo_" if undoing else ""
         saved = self._db.read(
-            f"MATCH (b:Batch {{number: $number}}) RETURN b.{prefix}statement AS statement, b.{prefix}rows AS rows",
+            "MATCH (b:Batch {number: $number}) "
+            f"RETURN b.{prefix}statement AS statement, b.{prefix}rows AS rows",
             number=number,
         )
         if not saved:

@@ -84,7 +84,7 @@ class Database:
             self._driver.session(
                 database=self.address.database,
                 default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
-                bookmark_manager=self._driver.execute_query_bookmark_manager,  # a cluster's reads follow our writes
+                bookmark_manager=self._driver.execute_query_bookmark_manager,  # for clusters
                 fetch_size=-1,
             ) as session
         ):

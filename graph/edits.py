@@ -51,7 +51,7 @@ class Edit:
             yield Batch(statement, new, statement, old)
 
     def deletes(self) -> Iterator[Batch]:
-        """For the inverse to be whole, `before` must hold every property, and a node's edges must go first."""
+        """For a whole inverse, `before` must hold every property, and a node's edges must go first."""
         for rows in _slices(self.deleted().sort(self._keys)):
             yield Batch(self._delete(), rows.select(self._keys), self._create(rows), rows)
 

@@ -24,7 +24,8 @@ def _declarations() -> Iterator[str]:
         pattern = f"(x:{kind.label})" if isinstance(kind, schema.Node) else f"()-[x:{kind.label}]-()"
         for name, about in kind.properties.items():
             if about.index:
-                yield f"CREATE {about.index} INDEX {kind.label}_{name} IF NOT EXISTS FOR {pattern} ON (x.{name})"
+                index = f"{about.index} INDEX {kind.label}_{name}"
+                yield f"CREATE {index} IF NOT EXISTS FOR {pattern} ON (x.{name})"
 
 
 def _declare(db: Database) -> None:
@@ -64,7 +65,8 @@ def claim(db: Database, workspace: str) -> bool:
     [state] = db.read("MATCH (s:State {id: 1}) RETURN s.workspace AS workspace")
     if state["workspace"] is None:
         [state] = db.write(
-            "MATCH (s:State {id: 1}) SET s.workspace = coalesce(s.workspace, $id) RETURN s.workspace AS workspace",
+            "MATCH (s:State {id: 1}) SET s.workspace = coalesce(s.workspace, $id) "
+            "RETURN s.workspace AS workspace",
             id=workspace,
         )
     return state["workspace"] == workspace

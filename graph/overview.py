@@ -23,7 +23,8 @@ def of_species(db: Database, taxon: int) -> Row:
 
 def release_list(db: Database) -> list[Row]:
     found = db.read(
-        "MATCH (r:Release) WITH r ORDER BY r.number RETURN r {.*, loaded_at: toString(r.loaded_at)} AS release"
+        "MATCH (r:Release) WITH r ORDER BY r.number "
+        "RETURN r {.*, loaded_at: toString(r.loaded_at)} AS release"
     )
     return [row["release"] for row in found]
 

@@ -15,7 +15,7 @@ _PAIR = ["a", "b"]
 
 
 def still_open(db: Database, taxon: int, predictions: pl.DataFrame) -> pl.DataFrame:
-    """Rank the predictions (a, b, score, reason) whose proteins the graph has, and whose pair it does not know."""
+    """Rank the predictions (a, b, score, reason) that are unknown pairs of stored proteins."""
     ids = species.proteins(db, taxon, [])["id"].implode()
     return (
         predictions.with_columns(a=pl.min_horizontal(_PAIR), b=pl.max_horizontal(_PAIR))

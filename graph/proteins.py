@@ -24,7 +24,8 @@ def all_names(db: Database) -> list[list]:
 
 def labels(db: Database, taxon: int | None) -> list[str]:
     return db.read(
-        "MATCH (p:Protein) WHERE $taxon IS NULL OR p.taxon = $taxon RETURN collect(DISTINCT p.label) AS labels",
+        "MATCH (p:Protein) WHERE $taxon IS NULL OR p.taxon = $taxon "
+        "RETURN collect(DISTINCT p.label) AS labels",
         taxon=taxon,
     )[0]["labels"]
 
@@ -69,7 +70,7 @@ def vectors_of(db: Database, protein: str) -> list[str]:
 
 
 def nearest(db: Database, protein: str, vector: str, top: int) -> list[Row]:
-    """Exact neighbours by cosine. Each species has its own embedding, so they are of the protein's species."""
+    """Exact neighbours by cosine. They are of the protein's species, since each has its own embedding."""
     key = VECTORS[vector]
     return db.read(
         f"""MATCH (a:Protein {{id: $id}}) WITH a, a.{key} AS own

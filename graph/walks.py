@@ -51,7 +51,7 @@ def _parse(metapath: str) -> list[str]:
 
 
 def _neighbour_table(hop: str) -> str:
-    (start, start_key), (end, end_key) = _NODES[hop[0]], _NODES[hop[1]]
+    (start, start_key), (_, end_key) = _NODES[hop[0]], _NODES[hop[1]]
     allowed = " AND j <> i AND NOT j IN $held_out[i]" if hop == "PP" else ""
     return f"""COLLECT {{
         UNWIND range(0, size($keys.{hop[0]}) - 1) AS i

@@ -29,7 +29,7 @@ class Admitted:
 def admit(
     before: Picture, release: Release, contents: Contents, path: Path, *, force: bool
 ) -> tuple[Picture, Admitted]:
-    """The picture with the release in it, and what it changes. `force` overrides the checks of plausibility."""
+    """The picture with the release in it, and what it changes. `force` skips the plausibility checks."""
     earlier = [other for other in before.releases if other.series == release.series]
     series = (earlier[0] if earlier else release).number
     if earlier and not force:

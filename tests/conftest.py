@@ -30,7 +30,7 @@ def data():
 
 @pytest.fixture(scope="session")
 def neo4j_address(tmp_path_factory):
-    """One real server for all tests. PPIGRAPH_TEST_SERVER names a folder in which it stays up between runs."""
+    """One real server for all tests. PPIGRAPH_TEST_SERVER names a folder where it stays up between runs."""
     lasting = os.environ.get("PPIGRAPH_TEST_SERVER")
     server = ManagedServer(Path(lasting) if lasting else tmp_path_factory.mktemp("neo4j"))
     yield server.address(server.start())
@@ -57,7 +57,7 @@ def workspace(neo4j_address, tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def example(neo4j_address, tmp_path_factory):
-    """A workspace after `run --example`. It shares the server with `workspace`: a module uses one of the two."""
+    """A workspace after `run --example`. A module uses this or `workspace`: they share a server."""
     with (
         pytest.MonkeyPatch.context() as monkeypatch,
         _empty_workspace(neo4j_address, tmp_path_factory.mktemp("example"), monkeypatch) as opened,

@@ -37,7 +37,7 @@ class _Fetched(Incoming):
 
 
 def _wanted(picture: Picture) -> pl.DataFrame:
-    """Proteins without a sequence, or with neither location nor family, that UniProt has not yet described."""
+    """Proteins without a sequence, or with neither location nor family, that were not fetched before."""
     tables, entries = picture.tables, picture.stored_entries
     fetched = entries.filter(
         pl.col("series").is_in([r.number for r in picture.releases if r.source == _SOURCE])

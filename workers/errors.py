@@ -15,7 +15,7 @@ USER_ERRORS = (GraphError, InputError, JobError, ModelError, OSError, MemoryErro
 def message_of(error: BaseException) -> str:
     """One of USER_ERRORS, in words."""
     if isinstance(error, MemoryError):
-        return "This job does not fit in memory. Train one species at a time with --taxon, or use a larger machine."
+        return "This job does not fit in memory. Take one species at a time, or use a larger machine."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     return str(error)

@@ -10,7 +10,7 @@ from pathlib import Path
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a path of the same name to write to, and moves the result into place if the block succeeds.
 
-    A file replaces the old one. A folder is dropped if there is one already: two runs of a task make the same.
+    A file replaces the old one. A folder is dropped if there is one: two runs of a task make the same.
     """
     if not path.parent.is_dir():
         raise FileNotFoundError(2, "There is no such folder", str(path.parent))

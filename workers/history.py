@@ -53,7 +53,7 @@ def find_release(db: Database, name: str | int, taxon: int | None = None) -> Row
 
 
 def compare_releases(db: Database, first: str | int, second: str | int) -> pl.DataFrame:
-    """The pairs that two releases report differently: columns change, a, b, gene_a, gene_b and the evidence."""
+    """The pairs that two releases report differently, with their genes and evidence."""
     today = picture_at(db)
 
     def reported(release: Row) -> pl.DataFrame:

@@ -32,7 +32,7 @@ class _Planned:
 
 
 def _repeat_of(file: Incoming, files: list[Incoming], releases: list[Row]) -> Row | None:
-    """The release that makes this file a no-op. One that was since replaced is a step back, if given alone."""
+    """The release that makes this file a no-op. A superseded one, given alone, is a step back."""
     if not (release := file.loaded_as(releases)):
         return None
     newest = [other for other in releases if other["series"] == release["series"]][-1]
@@ -110,8 +110,8 @@ def _summary(file: Incoming) -> str:
 def _report_ambiguous(picture: Picture) -> None:
     if cases := [f"{id_} ({options})" for id_, options in candidates(picture).items()]:
         log.warning(
-            "%s proteins could each be one of several, and keep their own ids until a UniProt table settles it: "
-            "%s. `ppigraph gaps` lists them.",
+            "%s proteins could each be one of several, and keep their own ids until a UniProt table "
+            "settles it: %s. `ppigraph gaps` lists them.",
             f"{len(cases):,}",
             some_of(cases, 3),
         )
@@ -121,8 +121,8 @@ def report_gaps(db: Database) -> None:
     if lacking := proteins.incomplete(db):
         best = some_of([f"{row['id']} ({row['interactions']})" for row in lacking], 5)
         log.info(
-            "%s proteins lack a sequence or a name; by number of interactions: %s. `ppigraph gaps` lists them, "
-            "and a UniProt table or `ppigraph annotate` fills them in.",
+            "%s proteins lack a sequence or a name; by number of interactions: %s. "
+            "`ppigraph gaps` lists them, and a UniProt table or `ppigraph annotate` fills them in.",
             f"{len(lacking):,}",
             best,
         )

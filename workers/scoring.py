@@ -56,7 +56,7 @@ def choose_models(models: list[Row], kind: str | None) -> dict[int, Row]:
 
 @dataclass
 class _Scorer:
-    """One species' model. The proteins that it was trained with get its own scores, whatever else is asked."""
+    """One species' model. The proteins that it knows get its own scores, whatever else is asked."""
 
     site: Site
     stored: Row
@@ -139,8 +139,9 @@ def score_pairs(
         name = unknown[0]
         where = f"{pairs}, line" if isinstance(pairs, Path) else "Pair"
         more = f" {len(unknown) - 1:,} more names fail too." if len(unknown) > 1 else ""
+        why = why_not_found(db, name, find_proteins(db, [name], taxon)[name], taxon)
         raise JobError(
-            f"{where} {lines[name]}: {why_not_found(db, name, find_proteins(db, [name], taxon)[name], taxon)}{more} "
+            f"{where} {lines[name]}: {why}{more} "
             "Give new proteins' sequences with --fasta, or leave their rows blank with --skip-unknown."
         )
 

@@ -26,7 +26,7 @@ class LoadingMethods(Methods):
 
         Gives a row for each file, counting pairs for a file of interactions and proteins for any other.
         `series` makes a file the whole next release of that series. `taxon` is the species of ids that have
-        none. `min_score` is STRING's cut-off. `force` loads a release that is older or far smaller than the last.
+        none. `min_score` is STRING's cut-off. `force` loads an older or far smaller release.
         """
         if not files:
             raise Error("Name at least one file to load.")

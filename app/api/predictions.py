@@ -71,7 +71,7 @@ class PredictionMethods(Methods):
     ) -> pd.DataFrame:
         """Score a file, a DataFrame or a list of pairs: columns a, b and score, a row for each, in order.
 
-        `fasta` gives the sequences of proteins that the graph lacks. `model` is a kind other than the active one.
+        `fasta` gives sequences that the graph lacks. `model` names a kind other than the active one.
         """
         batches = self.score_batches(pairs, fasta=fasta, model=model, taxon=taxon, skip_unknown=skip_unknown)
         return pd.concat(batches, ignore_index=True)

@@ -19,7 +19,7 @@ class ProteinMethods(Methods):
     ) -> pd.DataFrame:
         """The nearest proteins of the same species, by the cosine of their vectors.
 
-        `by` is "network" or "sequence"; by default the first, or the second for a protein without interactions.
+        `by` is "network" or "sequence"; by default the first, if the protein has interactions.
         """
         check_top(top)
         if by not in (None, *proteins.VECTORS):
@@ -55,7 +55,7 @@ class ProteinMethods(Methods):
     ) -> pd.DataFrame:
         """Cypher-generated walks of `length` nodes, as the column `walk`: ids separated by spaces.
 
-        `metapath` is P-P, P-L-P, P-F-P or a chain of them. No walk follows a pair in `held_out`, a list or a file.
+        `metapath` is P-P, P-L-P, P-F-P or a chain of them. No walk follows a `held_out` pair.
         """
         from ppigraph.workers.walking import pairs_in, walk_lines
 

@@ -19,7 +19,7 @@ class QueryMethods(Methods):
         write: bool = False,
         **named: Any,
     ) -> pd.DataFrame:
-        """Run Cypher, with parameters as keywords or a mapping. A query that changes the graph needs `write`."""
+        """Run Cypher, with parameters as keywords or a mapping. Changing the graph needs `write`."""
         columns, rows = run_query(self._site.db, cypher, {**(parameters or {}), **named}, write=write)
         table = pd.DataFrame(rows, columns=columns)
         for place, column in enumerate(columns):

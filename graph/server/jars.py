@@ -44,8 +44,9 @@ class _Jar:
         except (OSError, RuntimeError) as error:
             cause = "it is not in the repository" if type(error) is RuntimeError else type(error).__name__
             raise GraphError(
-                f"Cannot download {self.path.name}, a part of Neo4j ({cause}). The first use needs a network: "
-                "connect, or name a Maven mirror in PPIGRAPH_MAVEN_MIRROR, or your own server in NEO4J_URI."
+                f"Cannot download {self.path.name}, a part of Neo4j ({cause}). "
+                "The first use needs a network: connect, or name a Maven mirror in PPIGRAPH_MAVEN_MIRROR, "
+                "or your own server in NEO4J_URI."
             ) from error
         if not self.is_intact():
             self.path.unlink()
