@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any
 
 import polars as pl
 
@@ -43,20 +45,31 @@ def named_entry(key: str, taxon: int | None) -> Entry:
 
 def entry_table(entries: Iterable[Entry]) -> pl.DataFrame:
     """One row a key, sorted. Entries that share a key are merged, to the same result in any order."""
-    by_key: dict[str, list[Entry]] = {}
+    by_key: dict[str, Entry] = {}
     for entry in entries:
-        by_key.setdefault(entry.key, []).append(entry)
-    groups = [by_key[key] for key in sorted(by_key)]
+        by_key[entry.key] = _merged(by_key[entry.key], entry) if entry.key in by_key else entry
+    rows = [by_key[key] for key in sorted(by_key)]
     columns = {}
     for name, dtype in ENTRIES.items():
-        stated = [[value for e in group if (value := getattr(e, name)) not in (None, "")] for group in groups]
+        values = map(attrgetter(name), rows)
         if dtype == pl.List(pl.String):
             # Polars builds a column of lists far faster by splitting texts than from Python lists.
-            joined = ["\0".join(sorted(set().union(*lists) - {""})) or None for lists in stated]
+            joined = [
+                "\0".join(sorted(set(items))).strip("\0") or None if items else None for items in values
+            ]
             columns[name] = pl.Series(joined, dtype=pl.String).str.split("\0")
         else:
-            columns[name] = pl.Series([min(values, default=None) for values in stated], dtype=dtype)
+            columns[name] = pl.Series([None if value == "" else value for value in values], dtype=dtype)
     return pl.DataFrame(columns, schema=ENTRIES)
+
+
+def _merged(one: Entry, other: Entry) -> Entry:
+    fields: dict[str, Any] = {}
+    for name in ENTRIES:
+        stated = [value for entry in (one, other) if (value := getattr(entry, name)) not in (None, "")]
+        is_list = stated and isinstance(stated[0], list)
+        fields[name] = list({*stated[0], *stated[1]}) if is_list else min(stated, default=None)
+    return Entry(**fields)
 
 
 def clean_sequence(key: str, text: str) -> str:

@@ -1,6 +1,7 @@
 """Writes the simulated example in real file formats: a DIP-style download and a UniProt table."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -85,7 +86,7 @@ def _mitab(species: Simulation, release: int, seed: int) -> pl.DataFrame:
     interactors = pl.Series([f"DIP-{id_}N|uniprotkb:{id_}" for id_ in species.ids])
     evidence = _evidence(len(species.edges), seed)[reported]
     taxid, blank = pl.lit(f"taxid:{species.taxon}({species_name(species.taxon)})"), pl.lit("-")
-    columns = {
+    columns: dict[str, Any] = {
         "ID interactor A": interactors.gather(species.edges[reported, side]),
         "ID interactor B": interactors.gather(species.edges[reported, 1 - side]),
         "Alt. ID interactor A": blank,
@@ -107,7 +108,7 @@ def _mitab(species: Simulation, release: int, seed: int) -> pl.DataFrame:
 
 def _uniprot_table(species: Simulation) -> pl.DataFrame:
     numbers = range(1, len(species.ids) + 1)
-    columns = {
+    columns: dict[str, Any] = {
         "Entry": pl.Series(species.ids),
         "Reviewed": pl.lit("reviewed"),
         "Protein names": pl.Series([f"Simulated protein {number}" for number in numbers]),

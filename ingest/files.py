@@ -24,6 +24,7 @@ _BLOCK_LENGTH = 2**24
 # IntAct packs its few negative results beside each download, and macOS adds files of its own.
 _SIDE_MEMBER = re.compile(r"_negative\.\w+$|^__MACOSX/|(^|/)(readme|\.)", re.IGNORECASE)
 CUT = "the download may be cut short; fetch it again"
+RESAVED = "it is no longer laid out as the database wrote it; load the original download"
 
 
 class InputFile:
@@ -80,7 +81,7 @@ class InputFile:
                 stream = cast(IO[bytes], stack.enter_context(gzip.open(stream)))
             yield stream
 
-    def blocks(self, length: int = _BLOCK_LENGTH) -> Iterator[tuple[int, str]]:
+    def blocks(self, length: int) -> Iterator[tuple[int, str]]:
         """The text in runs of whole lines, each with the number of its first line."""
         line, size = 1, 0
         with self.open() as stream, io.TextIOWrapper(stream, "utf-8-sig", errors="replace") as text:
@@ -99,7 +100,9 @@ class InputFile:
 
     def field_batches(self, width: int, *, separator: str = "\t", header: bool) -> Iterator[pl.DataFrame]:
         """The rows of a database's unquoted table, as `line` and `fields`, none of fewer than `width`."""
-        for first, block in self.blocks():
+        if self.head[-1].startswith('"'):
+            raise self.error(f"the cells are in quotes, so {RESAVED}")
+        for first, block in self.blocks(_BLOCK_LENGTH):
             text = pl.col("text")
             rows = (
                 pl.Series("text", [block])

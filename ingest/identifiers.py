@@ -74,11 +74,19 @@ def fault_in_id(text: str) -> str | None:
         return f"{text!r} is not a protein" if text else "a protein is missing"
     if len(text) > limits.MAX_ID_LENGTH:
         return f"the id {text[:20]!r}... is over the limit of {limits.MAX_ID_LENGTH} characters"
-    if "\ufffd" in text or not text.isprintable():
-        return f"{text!r} holds bytes that are not text; save the file as UTF-8"
-    if _DATE.fullmatch(text):
-        return (
-            f"{text!r} is a date, which a spreadsheet probably made of a gene name such as SEPT2 or OCT1; "
-            "format the column as text and type the name again, or use accessions"
-        )
-    return None
+    if "\ufffd" in text:
+        return f"{text!r} holds bytes that are not UTF-8; save the file as UTF-8"
+    if not text.isprintable():
+        return f"{text!r} holds an invisible character; type the name again"
+    return date_fault(text) if is_date(text) else None
+
+
+def is_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
+def date_fault(text: str) -> str:
+    return (
+        f"{text!r} is a date, which a spreadsheet probably made of a gene name such as SEPT2 or OCT1; "
+        "format the column as text and type the name again"
+    )

@@ -9,7 +9,7 @@ import polars as pl
 
 from ppigraph.ingest import sheets
 from ppigraph.ingest.files import InputFile
-from ppigraph.ingest.identifiers import fault_in_id
+from ppigraph.ingest.identifiers import date_fault, fault_in_id
 
 _POSITIVE = ["1", "1.0", "+", "+1", "true", "yes", "y", "pos", "positive", "interacting", "hit", "confirmed"]
 _NEGATIVE = ["0", "0.0", "-1", "false", "no", "n", "neg", "negative", "non-interacting", "no interaction"]
@@ -32,6 +32,7 @@ _ENDS = [
     ("db", "ad"),
     ("x", "y"),
 ]
+_DAY_NUMBER = re.compile(r"(3[6-9]|4\d)\d{3}")  # among names, a spreadsheet's count of days since 1900
 _LABEL_NAMES = ["result", "label", "outcome", "interacts", "interacting", "class"]
 
 
@@ -44,11 +45,10 @@ class Layout:
 
 def find_layout(file: InputFile) -> Layout | None:
     """The layout under a header that names two proteins, or of plain rows: two ids and perhaps a label."""
-    top = list(islice(sheets.rows(file), sheets.ROWS_ABOVE_A_HEADER))
+    top = sheets.top_rows(file)
     plain = [row for row in top if _is_plain(row)]
     header = next((row for row in top if _ends(sheets.names(row))), None)
-    # Further down a table without a header, P1 and P2 are proteins.
-    if header and (header is top[0] or not any(row.line < header.line for row in plain[1:])):
+    if header and not _is_a_pair_too(header, plain):
         return Layout(_columns(header), header.line, header)
     if not plain or 2 * len(plain) < len(top) - top.index(plain[0]) or top.index(plain[0]) > 5:
         return None
@@ -60,29 +60,40 @@ def batches(file: InputFile, layout: Layout, size: int) -> Iterator[pl.DataFrame
     """The rows in order: `a`, `b`, `line`, then `label` as 1, 0 or null and other columns as text."""
     rows = sheets.rows_below(file, layout.header) if layout.header else sheets.rows(file)
     rows = (row for row in rows if row.line >= layout.first_line and not row.cells[0].startswith("# "))
-    width = len(layout.columns)
     sound_ids: set[str] = set()
-    while batch := list(islice(rows, size)):
-        for line, cells in batch:
-            if len(cells) != width:
-                if any(cells[width:]):
-                    raise file.error(
-                        f"the row has {len(cells)} cells, but the table has {width} columns", line
-                    )
-                cells[:] = (cells + [""] * width)[:width]
-        columns = zip(layout.columns, zip(*(row.cells for row in batch), strict=True), strict=True)
-        table = pl.DataFrame({name: pl.Series(cells, dtype=pl.String) for name, cells in columns if name})
-        table = table.with_columns(line=pl.Series([row.line for row in batch], dtype=pl.Int64))
+    while (table := _table(file, layout.columns, islice(rows, size))).height:
         _check_ids(file, table, sound_ids)
         if "label" in table.columns:
             table = table.with_columns(label=_labels(file, table))
         yield table.select("a", "b", "line", pl.exclude("a", "b", "line"))
 
 
+def _table(file: InputFile, columns: list[str], rows: Iterator[sheets.Row]) -> pl.DataFrame:
+    width = len(columns)
+    lines = []
+    flat: list[str] = []  # a list for each row would keep the garbage collector busy
+    for line, cells in rows:
+        if len(cells) != width:
+            if any(cells[width:]):
+                raise file.error(f"the row has {len(cells)} cells, but the table has {width} columns", line)
+            cells = (cells + [""] * width)[:width]
+        lines.append(line)
+        flat += cells
+    texts = {name: pl.Series(flat[n::width], dtype=pl.String) for n, name in enumerate(columns) if name}
+    return pl.DataFrame({**texts, "line": pl.Series(lines, dtype=pl.Int64)})
+
+
 def _is_plain(row: sheets.Row) -> bool:
     a, b, label, *rest = [*row.cells, "", ""]
     ids = all(cell and len(cell.split()) == 1 for cell in (a, b)) and a[0] not in "#<{["
     return ids and label.lower() in OUTCOMES and not any(rest)
+
+
+def _is_a_pair_too(header: sheets.Row, plain: list[sheets.Row]) -> bool:
+    """P1 and P2 are proteins if pairs stand above them, or if other rows name them."""
+    others = [row for row in plain if row.cells != header.cells]
+    named = any(cell in header.cells[:2] for row in others for cell in row.cells[:2])
+    return header in plain and (named or sum(row.line < header.line for row in others) > 1)
 
 
 def _ends(names: list[str]) -> tuple[int, int] | None:
@@ -125,7 +136,11 @@ def _columns(header: sheets.Row) -> list[str]:
 
 def _check_ids(file: InputFile, table: pl.DataFrame, sound: set[str]) -> None:
     new = set(pl.concat([table["a"], table["b"]]).unique()) - sound
-    if faults := {text: fault for text in new if (fault := fault_in_id(text))}:
+    faults = {text: fault for text in new if (fault := fault_in_id(text))}
+    numbers = [text for text in new if text.isdecimal()]
+    if 2 * len(numbers) < len(new) and not any(text.isdecimal() for text in sound):
+        faults |= {text: date_fault(text) for text in numbers if _DAY_NUMBER.fullmatch(text)}
+    if faults:
         a, b, line = table.filter(pl.any_horizontal(pl.col("a", "b").is_in(list(faults))))[
             "a", "b", "line"
         ].row(0)

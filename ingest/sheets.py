@@ -4,6 +4,7 @@ import csv
 import re
 import warnings
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from ppigraph.ingest.files import InputFile
 
 csv.field_size_limit(limits.MAX_LINE_LENGTH)
 
-ROWS_ABOVE_A_HEADER = 30
+_TOP_ROWS = 30
 # Between tabs, a cell such as `"odd" name` or `"open` is plain text and not a badly quoted cell.
 _STRAY_QUOTE = re.compile(r'(?<![^\t])(?!"(?:[^"\t]|"")*+(?:" *(?:\t|$)|$))"[^\t]*')
 
@@ -32,9 +33,15 @@ def rows(file: InputFile) -> Iterator[Row]:
             yield Row(line, stripped)
 
 
+@lru_cache(maxsize=1)  # each format asks in turn, and a workbook is slow to open
+def top_rows(file: InputFile) -> list[Row]:
+    """The rows among which a header is looked for."""
+    return list(islice(rows(file), _TOP_ROWS))
+
+
 def find_header(file: InputFile, accepts: Callable[[list[str]], object]) -> Row | None:
     """The first row whose column names are accepted, which may stand below a title."""
-    return next((row for row in islice(rows(file), ROWS_ABOVE_A_HEADER) if accepts(names(row))), None)
+    return next((row for row in top_rows(file) if accepts(names(row))), None)
 
 
 def rows_below(file: InputFile, header: Row) -> Iterator[Row]:

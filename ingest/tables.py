@@ -21,18 +21,18 @@ class Role(StrEnum):
 # One row for each protein that a file speaks of, under the file's own id. Null means "not stated".
 ENTRIES = pl.Schema(
     {
-        "key": pl.String,  # unique in the file and stable across releases: DIP-25N, P09798, HPRD:00001
-        "role": pl.String,
+        "key": pl.String(),  # unique in the file and stable across releases: DIP-25N, P09798, HPRD:00001
+        "role": pl.String(),
         "accessions": _TEXTS,  # UniProt's, without isoform or chain; several are candidates
         "secondary": _TEXTS,  # former accessions that UniProt merged into this one
         "xrefs": _TEXTS,  # database:id without version, such as refseq:NP_012903
-        "taxon": pl.Int64,  # strains folded into their species
-        "reviewed": pl.Boolean,
-        "gene": pl.String,
-        "orf": pl.String,
+        "taxon": pl.Int64(),  # strains folded into their species
+        "reviewed": pl.Boolean(),
+        "gene": pl.String(),
+        "orf": pl.String(),
         "synonyms": _TEXTS,
-        "name": pl.String,
-        "sequence": pl.String,
+        "name": pl.String(),
+        "sequence": pl.String(),
         "locations": _TEXTS,  # UniProt's terms
         "families": _TEXTS,  # each a path from the broadest level down, joined by FAMILY_SEPARATOR
     }
@@ -42,9 +42,9 @@ FAMILY_SEPARATOR = " > "
 # One row for each unordered pair of entry keys and outcome. `a <= b`; lists are sorted and distinct.
 CLAIMS = pl.Schema(
     {
-        "a": pl.String,
-        "b": pl.String,
-        "negative": pl.Boolean,  # tested, and no interaction found
+        "a": pl.String(),
+        "b": pl.String(),
+        "negative": pl.Boolean(),  # tested, and no interaction found
         "methods": _TEXTS,
         "kinds": _TEXTS,  # of binary, co-complex, enzymatic, unspecified
         "pubmed": _TEXTS,

@@ -9,7 +9,7 @@ from ppigraph.ingest import pairs, sheets
 from ppigraph.ingest.claims import ClaimCollector
 from ppigraph.ingest.entries import Entry, named_entry
 from ppigraph.ingest.evidence import Evidence, Term, weigh
-from ppigraph.ingest.files import InputFile
+from ppigraph.ingest.files import RESAVED, InputFile
 from ppigraph.ingest.formats import Options
 from ppigraph.ingest.identifiers import bare_id
 from ppigraph.ingest.tables import Contents
@@ -20,6 +20,12 @@ ORDER = 3
 NO_RESULT = "no result, or an inconclusive one"
 _BATCH_ROWS = 100_000
 _PREDICTION_NAMES = {"reason", "model", "predicted", "prediction"}
+_DATABASE_NAMES = {
+    "interactiondetectionmethod",
+    "interactiondetectionmethods",
+    "experimentalsystemtype",
+    "combinedscore",
+}
 _ASSAY_NAMES = ("assay", "method", "methods", "technique")
 _PUBMED_NAMES = ("pubmed", "pmid", "pmids", "pubmedid")
 
@@ -32,6 +38,9 @@ def read(file: InputFile, options: Options) -> Contents:
     layout = pairs.find_layout(file)
     assert layout
     columns = dict(zip(sheets.names(layout.header), layout.columns, strict=True)) if layout.header else {}
+    if columns.keys() & _DATABASE_NAMES:
+        # Read as plain pairs, its genetic, negative and low-scoring rows would all become interactions.
+        raise file.error(f"this is a database's table, but {RESAVED}", layout.first_line)
     has_results = "label" in layout.columns
     if not has_results and _are_predictions(set(columns)):
         raise file.error(

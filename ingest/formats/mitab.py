@@ -23,7 +23,9 @@ _METHODS, _PUBLICATIONS, _TYPES, _SOURCE, _INTERACTION_IDS, _EXPANSION = 6, 8, 1
 _UPDATED, _NEGATIVE = 31, 35
 _FEWEST_COLUMNS = 15
 
-_HEADER = re.compile(r"[#\s]*(unique )?id(entifier|\(s\)|s)?( for)?[ _]?(interactor[ _])?a\t", re.IGNORECASE)
+_HEADER = re.compile(
+    r"[#\s]*(unique )?id(entifier|\(s\)|s)?( for)?[ _]?(interactor[ _])?a *\t", re.IGNORECASE
+)
 _ITEMS = re.compile(r'(?:"[^"]*"|[^|])+')
 _ITEM = re.compile(r'(?:([^:"]*):)?(?:"([^"]*)"|([^(]*))(?:\("?(.*?)"?\))?')
 

@@ -6,7 +6,7 @@ from ppigraph.ingest import annotations, sheets
 from ppigraph.ingest.entries import BadValue, Entry, clean_sequence
 from ppigraph.ingest.files import CUT, InputFile
 from ppigraph.ingest.formats import Options
-from ppigraph.ingest.identifiers import accession_of, accessions_in, bare_id, xrefs_to
+from ppigraph.ingest.identifiers import accession_of, accessions_in, bare_id, date_fault, is_date, xrefs_to
 from ppigraph.ingest.records import Records
 from ppigraph.ingest.tables import Contents, Role
 from ppigraph.ingest.taxa import parse_taxon, species_named
@@ -96,6 +96,9 @@ def parse_row(row: dict[str, str], options: Options) -> Entry | str:
     name = _recommended_name(row.get("proteinnames", ""))
     if _INACTIVE.fullmatch(name) and not row.get("sequence"):
         return "a deleted or merged entry"
+    for genes in (row.get("genenames", ""), row.get("genenamesprimary", "")):
+        if is_date(genes):
+            raise BadValue(date_fault(genes))
     reviewed = row.get("reviewed", "").lower()
     entry = Entry(
         key,
@@ -119,15 +122,15 @@ def parse_row(row: dict[str, str], options: Options) -> Entry | str:
     entry.synonyms += _words(row.get("entryname", ""))
     for database in _XREF_COLUMNS & row.keys():
         entry.xrefs += xrefs_to(database, _words(row[database]))
-    for asked in row.get("from", "").split(","):
-        _add_mapped_id(entry, asked.strip())
+    for asked in _words(row.get("from", "").replace(",", " ")):
+        _add_mapped_id(entry, asked)
     _check_length(entry, row)
     return entry
 
 
 def _check_length(entry: Entry, row: dict[str, str]) -> None:
-    length = re.sub(r"\.0+$|\D", "", row.get("length", ""))
-    if entry.sequence and length and length != str(len(entry.sequence)):
+    length = row.get("length", "")
+    if entry.sequence and length.isdecimal() and length != str(len(entry.sequence)):
         raise BadValue(f"{entry.key} has {len(entry.sequence)} residues but a Length of {length}; {CUT}")
 
 
