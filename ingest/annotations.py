@@ -15,7 +15,7 @@ _LOCUS = re.compile(
     r"|CG\d{4,5}|SIMORF\d+"
 )
 _NEXT_FAMILY = re.compile(r"(?i)(?:In the [^;]{1,40} section; )?belongs to the |(?<=family); ")
-_EVIDENCE_TAG = re.compile(r"\s*\{ECO:[^{}]*\}")
+_EVIDENCE_TAG = re.compile(r" ?\{ECO:[^{}]*\}")
 _PART_OF_ORGANELLE = re.compile(
     r"(.+?) (?:(?:inner |outer )?membrane|lumen|matrix|intermembrane space|envelope)"
 )

@@ -7,6 +7,7 @@ import polars as pl
 
 from ppigraph.ingest.claims import species_of_ends
 from ppigraph.ingest.tables import Contents
+from ppigraph.ingest.taxa import species_named
 
 # A browser may add " (1)" before or among the extensions.
 _ENDING = r"(?: ?\(\d+\)|\.(?:txt|tsv|tab\d?|mitab|mi[ft]\d*|psi\d*|xml))*"
@@ -32,11 +33,13 @@ def with_series(contents: Contents, name: str, *, updated: str | None = None) ->
         series = f"{source}:{scope}:{'core' if match[5] else 'full'}"
         return replace(contents, series=series, release="-".join(match.group(2, 3, 4)))
     if source == "BioGRID" and (match := is_named(name, _BIOGRID)):
+        subject = match[2] or ""
         parts = {
             "all": "all:full",
             "mv-physical": "all:core",
-            "organism": f"{contents.taxa[0]}:full",
-            "system": f"all:{match[2]}".lower(),
+            # By name: two strains have a file each, and a virus's file names its host as often as itself.
+            "organism": f"{species_named(subject.replace('_', ' ')) or subject}:full",
+            "system": f"all:{subject.lower()}",
         }
         release = match[3] if match[3][0].isdigit() else None
         return replace(contents, series=f"BioGRID:{parts[match[1].lower()]}", release=release)

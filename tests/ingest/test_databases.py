@@ -30,7 +30,12 @@ def test_biogrid_keeps_physical_protein_pairs(read):
 @pytest.mark.parametrize(
     ("name", "series", "release"),
     [
-        ("BIOGRID-ORGANISM-Saccharomyces_cerevisiae_S288c-4.4.230.tab3.txt", "BioGRID:4932:full", "4.4.230"),
+        ("BIOGRID-ORGANISM-Homo_sapiens-4.4.230.tab3.txt", "BioGRID:9606:full", "4.4.230"),
+        (
+            "BIOGRID-ORGANISM-Escherichia_coli_K12-4.4.230.tab3.txt",
+            "BioGRID:Escherichia_coli_K12:full",
+            "4.4.230",
+        ),
         ("BIOGRID-MV-Physical-4.4.230.tab3.txt", "BioGRID:all:core", "4.4.230"),
         ("BIOGRID-ALL-LATEST.tab3.txt", "BioGRID:all:full", None),
         ("BIOGRID-GENE-31-4.4.230.tab3.txt", None, None),
