@@ -10,6 +10,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from ppigraph.ml import ranking
+from ppigraph.ml.compiled import spans
 from ppigraph.ml.errors import ModelError
 from ppigraph.ml.network import Network
 
@@ -17,15 +18,11 @@ RNM_MAX_PROTEINS = 12_000  # its eigendecomposition takes minutes and 4 GB there
 _ROWS = 512
 
 
-def _blocks(size: int) -> Iterator[slice]:
-    return (slice(start, min(start + _ROWS, size)) for start in range(0, size, _ROWS))
-
-
 def l3(adjacency: sparse.csr_array) -> np.ndarray:
     """The sum over paths u-x-y-v of 1 / sqrt(d_x d_y)."""
     damped = adjacency @ sparse.diags_array(adjacency.sum(axis=1) ** -0.5)
     scores = np.empty(adjacency.shape, np.float32)
-    for rows in _blocks(len(scores)):
+    for rows in spans(len(scores), _ROWS):
         scores[rows] = (damped @ (damped[rows] @ adjacency).T.toarray(order="C")).T
     return scores
 
@@ -35,7 +32,7 @@ def mps(adjacency: sparse.csr_array) -> np.ndarray:
     degrees = adjacency.sum(axis=1)
     partners = np.split(adjacency.indices, adjacency.indptr[1:-1])
     scores = np.zeros(adjacency.shape, np.float32)
-    for rows in _blocks(len(scores)):
+    for rows in spans(len(scores), _ROWS):
         shared = (adjacency[rows] @ adjacency).T.toarray(order="C")
         jaccard = shared / (degrees[:, None] + degrees[rows] - shared)
         best = np.array([jaccard[each].max(axis=0) for each in partners])
@@ -92,9 +89,7 @@ class Baseline:
 
     def places(self, hidden: np.ndarray, seed: int = 0) -> np.ndarray:
         """The places of the hidden edges among all unknown pairs of connected proteins."""
-        return ranking.places(
-            self.score(hidden[self.network.degrees[hidden].all(axis=1)]), self._rivals(hidden), seed
-        )
+        return ranking.places(self.score(hidden[self.network.connects(hidden)]), self._rivals(hidden), seed)
 
     def judge(self, hidden: np.ndarray, seed: int = 0) -> dict[str, Any]:
         return ranking.summary(self.places(hidden, seed), len(hidden))
@@ -102,7 +97,7 @@ class Baseline:
     def _rivals(self, hidden: np.ndarray) -> Iterator[np.ndarray]:
         first, second = np.sort(self._row[np.concatenate([self.network.edges, hidden])], axis=1).T
         size = len(self._scores)
-        for rows in _blocks(size):
+        for rows in spans(size, _ROWS):
             rival = np.arange(size) > np.arange(size)[rows, None]
             here = (first >= rows.start) & (first < rows.stop)
             rival[first[here] - rows.start, second[here]] = False

@@ -21,7 +21,7 @@ def threads() -> int:
 
 
 def each(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """Map over threads. BLAS gets one thread per item, so its rounding never depends on the machine's size."""
+    """Map over threads. BLAS gets one for each item, so that it rounds alike on any number of cores."""
     with threadpool_limits(1, "blas"):
         pool = ThreadPoolExecutor(threads())
         try:

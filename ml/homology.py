@@ -168,7 +168,7 @@ def _count_bits(word: np.uint64) -> np.uint64:
 def _best_diagonals(
     packed: _Packed, offsets: np.ndarray, first_query: int, first_target: int, best: np.ndarray
 ) -> None:
-    """Raise best[target, query] to its best seed's key: identical letters in the high bits, diagonal below."""
+    """Raise best[target, query] to its best seed's key: identities in the high bits, diagonal below."""
     longest = (packed.ends - packed.starts).max()
     buckets, around = np.empty(longest, np.int64), np.empty((longest, 6), np.uint64)
     bounds = np.zeros(2**_BUCKET_BITS + 1, np.int32)
@@ -205,9 +205,11 @@ def _best_diagonals(
                     continue
                 diagonal = at - there if packed.ranks[query] < packed.ranks[target] else there - at
                 key = identical << 24 | diagonal + 2**23
-                if key > best[target - first_target, query - first_query] and _ungapped(
-                    packed.masked, packed.starts[query] + there, packed.starts[target] + at
-                ) >= _MIN_UNGAPPED:
+                if (
+                    key > best[target - first_target, query - first_query]
+                    and _ungapped(packed.masked, packed.starts[query] + there, packed.starts[target] + at)
+                    >= _MIN_UNGAPPED
+                ):
                     best[target - first_target, query - first_query] = key
 
 

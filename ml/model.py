@@ -25,7 +25,7 @@ MODELS = {
 
 Need = Literal["homology", "walks", "language"]
 
-# (network, length, walks per protein, seed) -> (walks, length) protein indices, over that network's edges only
+# (network, length, walks per protein, seed) -> (walks, length) protein indices, over its own edges only
 Walker = Callable[[Network, int, int, int], np.ndarray]
 
 

@@ -74,6 +74,10 @@ class Network:
         """Which of `pairs` are edges."""
         return np.isin(pair_codes(pairs, len(self)), pair_codes(self.edges, len(self)))
 
+    def connects(self, pairs: np.ndarray) -> np.ndarray:
+        """Which of `pairs` are of two proteins that each have some edge."""
+        return np.all(self.degrees[pairs] > 0, axis=1)
+
     def keeping(self, edges: np.ndarray) -> Self:
         """The same proteins with only the edges that a mask or an index array picks."""
         return replace(

@@ -2,14 +2,38 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import polars as pl
 
-from ppigraph.graph.models import modelled_taxa
-from ppigraph.ml.model import Model
+from ppigraph.graph.database import Database, Row
+from ppigraph.graph.models import active_models, modelled_taxa
+from ppigraph.graph.reading import consistently
+from ppigraph.ingest.read import read_sequences
+from ppigraph.ml.compiled import spans
+from ppigraph.ml.model import Model, load_model
+from ppigraph.workers.errors import JobError
 from ppigraph.workers.model_data import gather
 from ppigraph.workers.networks import read_networks
+from ppigraph.workers.promotion import folder_of
 from ppigraph.workers.site import Site
+from ppigraph.workers.wording import species_label, species_of
+
+MAX_SEQUENCES = 20_000
+_PAIRS_AT_ONCE = 1_000_000
+
+
+def active_model(db: Database, taxon: int | None) -> Row:
+    """A species' active model; with no `taxon`, the only one."""
+    models = consistently(db, lambda: active_models(db, taxon and species_of(taxon)))
+    if not models:
+        of = f" for {species_label(taxon)}" if taxon else ""
+        raise JobError(f"There is no active model{of} yet. Make one with `ppigraph train`.")
+    if len(models) > 1:
+        choices = ", ".join(species_label(model["taxon"]) for model in models)
+        raise JobError(f"Choose a species with --taxon: {choices}.")
+    return models[0]
 
 
 def with_newcomers(
@@ -29,3 +53,31 @@ def with_newcomers(
     taxa = [taxon for taxon in modelled_taxa(site.db) if taxon != old.taxon and "homology" in model.needs]
     others = list(read_networks(site.db, taxa).values())
     return model.applied_to(gather(site, model.kind, network, others, language_model))
+
+
+def partners_of_sequences(site: Site, fasta: Path, taxon: int | None, top: int) -> pl.DataFrame:
+    """The `top` best of a species' proteins for each sequence, in the file's order."""
+    sequences = read_sequences(fasta)
+    if not 1 <= len(sequences) <= MAX_SEQUENCES:
+        raise JobError(
+            f"{fasta} has {len(sequences):,} sequences; give from 1 to {MAX_SEQUENCES:,} at a time."
+        )
+    stored = active_model(site.existing_db, taxon)
+    known = load_model(folder_of(site, stored))
+    model = with_newcomers(site, known, sequences, stored["parameters"]["language_model"])
+    size, found = len(known.network), []
+    for rows in spans(len(sequences), 1 + _PAIRS_AT_ONCE // size):
+        grid = np.stack(np.mgrid[size + rows.start : size + rows.stop, :size], axis=-1)
+        scores = model.score(grid.reshape(-1, 2)).reshape(-1, size)
+        best = np.arange(len(grid))[:, None], np.argsort(-scores, axis=1, kind="stable")[:, :top]
+        found.append((grid[best].reshape(-1, 2), scores[best].ravel()))
+    pairs, scores = map(np.concatenate, zip(*found, strict=True))
+    ids, labels = pl.Series(model.network.ids), pl.Series(model.network.labels)
+    table = {
+        "a": ids.gather(pairs[:, 0]),
+        "b": ids.gather(pairs[:, 1]),
+        "gene_b": labels.gather(pairs[:, 1]),
+        "score": scores.astype(float),
+        "reason": pl.Series(model.reasons(pairs), dtype=pl.String),
+    }
+    return pl.DataFrame(table).with_columns(gene_b=pl.when(pl.col("gene_b") != pl.col("b")).then("gene_b"))

@@ -7,11 +7,13 @@ from typing import Self
 from ppigraph.api.base import PathLike
 from ppigraph.api.database import DatabaseMethods
 from ppigraph.api.evaluation import EvaluationMethods
+from ppigraph.api.families import FamilyMethods
 from ppigraph.api.loading import LoadingMethods
 from ppigraph.api.models import ModelMethods
 from ppigraph.api.predictions import PredictionMethods
 from ppigraph.api.proteins import ProteinMethods
 from ppigraph.api.querying import QueryMethods
+from ppigraph.api.ranking import RankingMethods
 from ppigraph.api.status import StatusMethods
 from ppigraph.workers.site import Site
 
@@ -22,9 +24,11 @@ class Workspace(
     PredictionMethods,
     ProteinMethods,
     QueryMethods,
+    RankingMethods,
     StatusMethods,
     DatabaseMethods,
     EvaluationMethods,
+    FamilyMethods,
 ):
     """A folder of models and its graph. Each command is a method of the same name, and gives a DataFrame."""
 

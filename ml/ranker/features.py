@@ -65,7 +65,7 @@ ROUTES = (
     Route(Group.FOREIGN, "foreign foreign_edges foreign", symmetric="sum best"),
     Route(Group.SEQUENCE, "same composition edges", "sum best"),
     Route(Group.SEQUENCE, "composition looped composition", symmetric="sum"),
-    Route(Group.SEQUENCE, "same language edges", "direct sum best"),
+    Route(Group.SEQUENCE, "same language edges", "sum best"),
     Route(Group.SEQUENCE, "language looped language", symmetric="sum"),
     Route(Group.STUDIES, "same studied studied", symmetric="sum"),
     Route(Group.STUDIES, "same studied study_share", symmetric="sum"),
@@ -157,7 +157,7 @@ def _study_steps(network: Network) -> Tables:
 def traits(network: Network, made: Tables) -> np.ndarray:
     """(proteins, traits), from the network's `steps`."""
     degrees, loops = network.degrees.astype(np.float32), network.self_interacting.astype(np.float32)
-    mean, homology, edges = made["mean"], made["homology"], made["edges"]
+    mean, homology, edges = made["mean"], scaled(made["homology"], columns=degrees > 0), made["edges"]
     related = homology.sign()
     within_family = (edges * related).sum(axis=1)
     wide = made["wide"][:, : len(network)]

@@ -1,4 +1,4 @@
-"""Examples to learn from: hide some edges, describe pairs without them, and label the pairs by what was hidden."""
+"""Examples to learn from: pairs described without some hidden edges, and labelled by what was hidden."""
 
 import numpy as np
 

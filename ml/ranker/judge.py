@@ -11,6 +11,7 @@ from ppigraph.ml.compiled import compiled, each
 
 _WIDTHS = (96, 48)
 _BATCH = 512
+_KNEE = 0.97  # inputs are linear up to this quantile and logarithmic beyond
 _RATE, _DECAY, _DROPOUT = 4e-3, 0.05, 0.1
 
 
@@ -37,8 +38,8 @@ class Judge:
     def fit(cls, examples: Examples, *, networks: int, epochs: int, seed: int) -> Self:
         used = np.flatnonzero(np.ptp(examples.features, axis=0))
         sample = examples.features[:: 1 + len(examples.features) // 50_000, used]
-        typical = [np.median(column[column > 0]) if column.any() else 1 for column in abs(sample.T)]
-        scale = 2 / np.array(typical, np.float32)
+        typical = [np.quantile(column[column > 0], _KNEE) if column.any() else 1 for column in abs(sample.T)]
+        scale = 1 / np.array(typical, np.float32)
         squashed = np.arcsinh(sample * scale)
         centre, spread = squashed.mean(axis=0), squashed.std(axis=0) + 0.05
         inputs = examples._replace(features=_standard(examples.features, used, scale, centre, spread))

@@ -1,10 +1,10 @@
 """The default model. It learns from edges that it hides from itself, and is measured on another tenth."""
 
-import copy
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,6 +14,7 @@ from ppigraph.ml.baselines import Baseline
 from ppigraph.ml.compiled import each, spans
 from ppigraph.ml.errors import ModelError
 from ppigraph.ml.model import Data, Model
+from ppigraph.ml.network import Network
 from ppigraph.ml.ranker import calibration, folds, survey
 from ppigraph.ml.ranker.evidence import Evidence
 from ppigraph.ml.ranker.features import Group
@@ -21,16 +22,11 @@ from ppigraph.ml.ranker.judge import Examples, Judge
 from ppigraph.ml.ranker.reasons import Foreigners, Witness
 
 MIN_INTERACTIONS = 200
+_MOST = {"folds": folds.MOST_FOLDS, "epochs": 100, "networks": 16}
 _BATCH = 100_000
 _BLOCK = 4 * _BATCH
 
-_backgrounds: WeakKeyDictionary[Data, survey.Tables] = WeakKeyDictionary()
-
-
-def _background(data: Data) -> survey.Tables:
-    if data not in _backgrounds:
-        _backgrounds[data] = survey.background(data)
-    return _backgrounds[data]
+_backgrounds: WeakKeyDictionary[Data, dict[int, survey.Tables]] = WeakKeyDictionary()
 
 
 class Ranker(Model):
@@ -44,23 +40,39 @@ class Ranker(Model):
     judge: Judge
     line: np.ndarray
 
+    def __init__(self, *, seed: int = 0, **settings: Any) -> None:
+        super().__init__(seed=seed, **settings)
+        for name, value in settings.items():
+            if name not in _MOST:
+                raise ModelError(f"The ranker has no setting {name!r}; choose from {', '.join(_MOST)}.")
+            if type(value) is not int or not 1 <= value <= _MOST[name]:
+                raise ModelError(f"{name} must be a whole number from 1 to {_MOST[name]}, not {value!r}.")
+
     def parts(self, data: Data) -> int:
         edges = len(data.network.edges)
         if edges < MIN_INTERACTIONS:
             raise ModelError(
-                f"The ranker needs {MIN_INTERACTIONS} interactions between different proteins of one species, "
+                f"The ranker needs {MIN_INTERACTIONS} interactions between two proteins of one species, "
                 f"and has {edges}. Load more of them, or those of a related species."
             )
         return int(np.clip(self.settings.get("folds", round(100_000 / edges)), 1, folds.MOST_FOLDS))
 
+    def _held_out(self, data: Data) -> tuple[Network, np.ndarray, survey.Tables]:
+        """What is visible while learning, the edges that are not, and the background that all folds share."""
+        visible, hidden = ranking.hide(data.network, self.seed)
+        kept = _backgrounds.setdefault(data, {})
+        if self.seed not in kept:
+            kept[self.seed] = survey.background(replace(data, network=visible))
+        return visible, hidden, kept[self.seed]
+
     def prepare(self, data: Data, part: int, folder: Path) -> None:
-        visible, _ = ranking.hide(data.network, self.seed)
-        np.savez(folder / f"fold-{part}.npz", *folds.examples(visible, _background(data), part, self.seed))
+        visible, _, background = self._held_out(data)
+        np.savez(folder / f"fold-{part}.npz", *folds.examples(visible, background, part, self.seed))
 
     def finish(self, data: Data, folder: Path) -> None:
         self._learn([folder / f"fold-{part}.npz" for part in range(self.parts(data))])
         self._measure(data)
-        self._survey(data)
+        self._survey(data, survey.topology(data.network))
 
     def _learn(self, files: list[Path]) -> None:
         parts = []
@@ -75,8 +87,8 @@ class Ranker(Model):
         )
 
     def _measure(self, data: Data) -> None:
-        visible, hidden = ranking.hide(data.network, self.seed)
-        evidence = Evidence(visible, _background(data) | survey.topology(visible))
+        visible, hidden, background = self._held_out(data)
+        evidence = Evidence(visible, background | survey.topology(visible))
         pairs, _ = evidence.candidates()
         log_odds, hit = self._log_odds(evidence, pairs), ranking.among(pairs, hidden)
         self.line = calibration.fit_line(log_odds, hit, len(hidden))
@@ -88,15 +100,22 @@ class Ranker(Model):
             **calibration.tables(calibration.chances(log_odds, self.line), hit),
         }
 
-    def _survey(self, data: Data) -> None:
+    def _survey(self, data: Data, topology: survey.Tables) -> None:
         self.network, self.foreigners = data.network, Foreigners.of(data)
-        self.evidence = Evidence(data.network, _background(data) | survey.topology(data.network))
-        self.candidates, _ = self.evidence.candidates()
+        self.evidence = Evidence(data.network, survey.background(data) | topology)
 
     def applied_to(self, data: Data) -> Self:
-        applied = copy.copy(self)
-        applied._survey(data)
+        applied = type(self)(seed=self.seed, **self.settings)
+        applied.metrics, applied.judge, applied.line = self.metrics, self.judge, self.line
+        if len(data.network) >= len(self.network) and np.array_equal(data.network.edges, self.network.edges):
+            applied._survey(data, survey.widened(self.evidence.tables, len(data.network)))
+        else:
+            applied._survey(data, survey.topology(data.network))
         return applied
+
+    @cached_property
+    def candidates(self) -> np.ndarray:
+        return self.evidence.candidates()[0]
 
     def _log_odds(self, evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
         def batch(rows: slice) -> np.ndarray:

@@ -40,6 +40,7 @@ class Witness:
         self.network: Network = evidence.network
         self.labels = self.network.labels
         self.degrees = self.network.degrees.tolist()
+        self.lookalikes = "language" if evidence.tables["language"].nnz else "composition"
 
     def reasons(self, pairs: np.ndarray, contributions: np.ndarray) -> list[str]:
         """`contributions` is (pairs, groups), in the order of Group."""
@@ -54,10 +55,12 @@ class Witness:
         known_elsewhere = said[:, foreign].copy()
         said = np.take_along_axis(said, np.argsort(-contributions, axis=1, kind="stable"), axis=1)
         reasons = []
-        for row, always, known in zip(said.tolist(), known_elsewhere, self.network.knows(pairs), strict=True):
+        for row, always, pair in zip(
+            said.tolist(), known_elsewhere, self.evidence.ordered(pairs).tolist(), strict=True
+        ):
             leading = [*filter(None, row)][:_MOST_STATEMENTS]
-            parts = dict.fromkeys(filter(None, ["already known" * bool(known), *leading, always]))
-            reasons.append("; ".join(parts) or "nothing in the graph links them")
+            parts = dict.fromkeys(filter(None, [*leading, always]))
+            reasons.append(("; ".join(parts) or f"No evidence favours {self._both(*pair)}") + ".")
         return reasons
 
     def statements(self, group: Group, pairs: np.ndarray) -> list[str]:
@@ -77,6 +80,9 @@ class Witness:
     def _binary(self) -> set[int]:
         first, second = self.network.edges[self.network.kinds & KIND_BITS["binary"] > 0].T.astype(np.int64)
         return set((first * len(self.network) + second).tolist())
+
+    def _both(self, one: int, other: int) -> str:
+        return f"{self.labels[one]} and {self.labels[other]}"
 
     def _edge(self, one: int, other: int) -> str:
         binds = min(one, other) * len(self.labels) + max(one, other) in self._binary
@@ -104,6 +110,8 @@ class Witness:
     def _part(self, count: int, protein: int) -> str:
         if self.degrees[protein] == 1:
             return f"{self.labels[protein]}'s only partner"
+        if count == self.degrees[protein]:
+            return f"{'both' if count == 2 else f'all {count}'} of {self.labels[protein]}'s partners"
         return f"{count} of {self.labels[protein]}'s {self.degrees[protein]} partners"
 
     def _shared(self, pairs: np.ndarray) -> Iterator[str]:
@@ -133,37 +141,39 @@ class Witness:
         related = self.evidence.follow(Journeys(pairs), "same homology none")["direct"][0] > 0
         both = self._pair_of_homologues(pairs, "homology", "edges")
         paths = self._best(pairs, "same homology edges").tolist()
-        for (start, stop, end), akin, others in zip(paths, related, both, strict=True):
+        for pair, (start, stop, end), akin, others in zip(pairs.tolist(), paths, related, both, strict=True):
             loops = [each for each in (start, end) if akin and self.network.self_interacting[each]]
             if stop >= 0:
                 yield f"{label[start]}'s homologue {label[stop]} {self._edge(stop, end)}"
             elif loops:
-                yield f"they are homologues, and {label[loops[0]]} interacts with itself"
+                yield f"{self._both(*pair)} are homologues, and {label[loops[0]]} interacts with itself"
             elif others and {*others} != {start, end}:
-                yield f"their homologues {label[others[0]]} and {label[others[1]]} interact"
+                yield f"{self._both(*others)}, homologues of {self._both(*pair)}, interact"
             else:
-                yield "they are homologues" if akin else ""
+                yield f"{self._both(*pair)} are homologues" if akin else ""
 
     def _foreign(self, pairs: np.ndarray) -> Iterator[str]:
         label, species = self.foreigners.labels, self.foreigners.species
         for others in self._pair_of_homologues(pairs, "foreign", "foreign_edges"):
             if others:
                 one, other = others
-                yield f"already known in {species[one]} for their homologues {label[one]} and {label[other]}"
+                yield f"{label[one]} and {label[other]}, their homologues in {species[one]}, are known to interact"
             else:
                 yield ""
 
     def _sequence(self, pairs: np.ndarray) -> Iterator[str]:
-        learnt = self.evidence.tables["language"].nnz > 0
-        table, way = ("language", "to the language model") if learnt else ("composition", "in composition")
+        table = self.lookalikes
+        way = "to the language model" if table == "language" else "in composition"
         for start, stop, end in self._best(pairs, f"same {table} edges").tolist():
             alike = f"{self.labels[stop]}, which is like {self.labels[start]} {way}"
             yield f"{alike}, {self._edge(stop, end)}" if stop >= 0 else ""
 
     def _studies(self, pairs: np.ndarray) -> Iterator[str]:
-        for count in self._measure(pairs, "same studied studied", "sum"):
-            studies = "one publication reports" if count == 1 else f"{count} publications report"
-            yield f"{studies} interactions of both" if count else ""
+        for pair, count in zip(
+            pairs.tolist(), self._measure(pairs, "same studied studied", "sum"), strict=True
+        ):
+            studies = "1 publication reports" if count == 1 else f"{count} publications report"
+            yield f"{studies} interactions of both {self._both(*pair)}" if count else ""
 
     def _traits(self, pairs: np.ndarray) -> Iterator[str]:
         for hub in pairs[:, 1].tolist():

@@ -17,7 +17,7 @@ _HOMOLOGUES, _FOREIGN_HOMOLOGUES, _LOOKALIKES, _PEERS = 100, 20, 30, 100
 
 def background(data: Data) -> Tables:
     """What does not depend on the species' own edges."""
-    size = len(data.network)
+    size, connected = len(data.network), data.network.degrees > 0
     nothing = sparse.csr_array((size, size), dtype=np.float32)
     homology = nothing if data.homology is None else _closest(data.homology, _HOMOLOGUES)
     foreign = [
@@ -30,8 +30,8 @@ def background(data: Data) -> Tables:
         "foreign_edges": sparse.block_diag(
             [nothing[:0, :0], *(each.network.adjacency for each in data.relatives)], "csr"
         ),
-        "composition": _nearest(_composition(data.network.sequences)),
-        "language": nothing if data.language is None else _nearest(data.language),
+        "composition": _nearest(_composition(data.network), connected),
+        "language": nothing if data.language is None else _nearest(data.language, connected),
     }
 
 
@@ -39,30 +39,40 @@ def topology(network: Network) -> Tables:
     return {"ease": _ease(network), "peers": _peers(network)}
 
 
+def widened(tables: Tables, size: int) -> Tables:
+    """The `topology` among `tables`, after proteins without edges were added at the end."""
+    wider = {name: tables[name].copy() for name in ("ease", "peers")}
+    for table in wider.values():
+        table.resize(size, size)
+    return wider
+
+
 def _closest(homology: sparse.csr_array, count: int) -> sparse.csr_array:
     rows, width = homology.shape
     return strongest(lambda block: homology[block].toarray(), np.full(rows, count), width)
 
 
-def _composition(sequences: list[str]) -> np.ndarray:
+def _composition(network: Network) -> np.ndarray:
     """Roots of the shares of residues and residue pairs, with short sequences drawn towards the average."""
-    residues = Residues(sequences, 1, keep_unknown=True)
+    residues = Residues(network.sequences, 1, keep_unknown=True)
     parts = []
     for width, prior, weight in ((1, 20, 1), (2, 50, 0.7)):
-        counts = residues.windows(width).reshape(len(sequences), -1).astype(np.float32)
-        counts += prior * counts.sum(axis=0) / max(counts.sum(), 1)
+        counts = residues.windows(width).reshape(len(network), -1).astype(np.float32)
+        usual = counts[network.degrees > 0].sum(axis=0)
+        counts += prior * usual / max(usual.sum(), 1)
         parts.append(weight * np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)))
     return np.hstack(parts) * (residues.lengths > 0)[:, None]
 
 
-def _nearest(vectors: np.ndarray) -> sparse.csr_array:
-    """Squared cosines to each protein's nearest others. A row of zeros stands for no vector."""
-    known = vectors.any(axis=1, keepdims=True)
-    centred = ((vectors - vectors.sum(axis=0) / max(known.sum(), 1)) * known).astype(np.float32)
+def _nearest(vectors: np.ndarray, connected: np.ndarray) -> sparse.csr_array:
+    """Squared cosines to each protein's nearest connected others. A row of zeros stands for no vector."""
+    known = vectors.any(axis=1)
+    centre = vectors[connected].sum(axis=0) / max(known[connected].sum(), 1)
+    centred = ((vectors - centre) * known[:, None]).astype(np.float32)
     centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-4)
-    size = len(vectors)
-    counts = np.where(known[:, 0], _LOOKALIKES, 0)
-    return strongest(lambda rows: centred[rows] @ centred.T, counts, size, without=identity(size)).power(2)
+    size, targets = len(vectors), centred.T * connected
+    counts = np.where(known, _LOOKALIKES, 0)
+    return strongest(lambda rows: centred[rows] @ targets, counts, size, without=identity(size)).power(2)
 
 
 def _ease(network: Network) -> sparse.csr_array:
