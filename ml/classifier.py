@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from ppigraph.ml import negatives, ranking
+from ppigraph.ml.baselines import Baseline
 from ppigraph.ml.compiled import spans
 from ppigraph.ml.errors import ModelError
 from ppigraph.ml.examples import Examples
 from ppigraph.ml.model import Data, Model, load_model
 from ppigraph.ml.network import Network, pair_codes
+from ppigraph.ml.ranker import calibration
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +28,7 @@ _SHARED_CHOICES: dict[str, Sequence[Any]] = {
     "as_published": (True, False),
     "validate": (True, False),
 }
-MOST_POSITIVES = 50_000
+_FEWEST_EDGES, MOST_POSITIVES = 50, 50_000
 _PROTEINS_PER_SIDE = 5_000
 _BEST_PER_BLOCK, _BEST_PER_PROTEIN = 400_000, 10
 
@@ -40,6 +42,7 @@ class PairClassifier(Model):
 
     basis: ClassVar[str]  # what the model sees, for `reasons`
     choices: ClassVar[dict[str, Sequence[Any]]] = {}  # a subclass's own settings, and the values of each
+    grid_is_exact: ClassVar[bool] = False  # whether `_grid` gives the very numbers that `_in_order` does
 
     vectors: np.ndarray  # (proteins, width) float32; zeros where nothing is known of a protein
     learnt: dict[str, np.ndarray]  # all that `_in_order` and `_vectors_for` need besides
@@ -77,6 +80,10 @@ class PairClassifier(Model):
         return np.array([self._in_order(np.c_[np.full(len(seconds), first), seconds]) for first in firsts])
 
     def parts(self, data: Data) -> int:
+        if (edges := len(data.network.edges)) < _FEWEST_EDGES:
+            raise ModelError(
+                f"{self.kind} needs {_FEWEST_EDGES} interactions within one species, and has {edges}."
+            )
         return 2
 
     def prepare(self, data: Data, part: int, folder: Path) -> None:
@@ -90,13 +97,20 @@ class PairClassifier(Model):
         model.save(folder / str(part))
 
     def _check(self, hidden: np.ndarray) -> None:
-        from sklearn.linear_model import LogisticRegression
-
-        pairs, scores = ranking.predictions(self)
-        self.metrics = ranking.judge(pairs, scores, hidden, self.seed)
-        hits = ranking.among(pairs, hidden)
-        line = LogisticRegression().fit(_log_odds(scores)[:, None], hits)
-        self.learnt["calibration"] = np.array([max(line.coef_[0, 0], 0.01), line.intercept_[0]])
+        pairs, support = ranking.predictions(self)
+        log_odds, hit = _log_odds(support), ranking.among(pairs, hidden)
+        # The line is drawn towards leaving its input as it is, so that input must be about right already.
+        best = np.argsort(-log_odds)[: 10 * len(hidden)]
+        shift = logit((hit[best].sum() + 0.5) / (len(best) + 1)) - log_odds[best].mean()
+        slope, intercept = calibration.fit_line(log_odds + shift, hit, len(hidden))
+        self.learnt["calibration"] = np.array([slope, slope * shift + intercept])
+        self.metrics = {
+            **ranking.judge(pairs, support, hidden, self.seed),
+            "baselines": {
+                name: Baseline(name, self.network).judge(hidden, self.seed)["ap"] for name in ("L3", "MPS")
+            },
+            **calibration.tables(self._calibrated(support), hit),
+        }
 
     def finish(self, data: Data, folder: Path) -> None:
         checked, final = (load_model(folder / str(part)) for part in range(2))
@@ -146,10 +160,8 @@ class PairClassifier(Model):
         return self._calibrated(self._support(pairs))
 
     def _calibrated(self, support: np.ndarray) -> np.ndarray:
-        if "calibration" not in self.learnt:
-            return support
-        slope, intercept = self.learnt["calibration"]
-        return expit(slope * _log_odds(support) + intercept)
+        line = self.learnt.get("calibration")
+        return support if line is None else calibration.chances(_log_odds(support), line)
 
     def _tiles(self) -> list[tuple[np.ndarray, ...]]:
         size = len(self.network)
@@ -176,7 +188,8 @@ class PairClassifier(Model):
         cells = cells[support[tuple(cells.T)] >= 0]
         pairs = np.sort(np.c_[firsts[cells[:, 0]], seconds[cells[:, 1]]], axis=1)
         _, distinct = np.unique(pair_codes(pairs, len(self.network)), return_index=True)
-        return pairs[distinct].astype(np.int32), self._calibrated(support[tuple(cells[distinct].T)])
+        pairs, found = pairs[distinct].astype(np.int32), support[tuple(cells[distinct].T)]
+        return pairs, self._calibrated(found) if self.grid_is_exact else self.score(pairs)
 
     def reasons(self, pairs: np.ndarray) -> list[str]:
         labels, degrees, known = self.network.labels, self.network.degrees, self.vectors.any(axis=1)
@@ -207,7 +220,8 @@ class PairClassifier(Model):
 
 
 def _log_odds(support: np.ndarray) -> np.ndarray:
-    return logit(0.001 + 0.998 * support.astype(float))
+    """Damped, since a classifier is far surer of its best pairs than they deserve."""
+    return 0.3 * logit(0.001 + 0.998 * support.astype(float))
 
 
 def _best_cells(matrix: np.ndarray) -> np.ndarray:

@@ -16,9 +16,10 @@ def _prepare(context: Context, state: State, _: list[Any]) -> State:
             f"{state['model']} is one of the audit's own checks; name a model, such as mmi-forest."
         )
     benchmark, _ = evaluating.read_benchmark(context, state)
-    benchmark, _ = evaluating.selected(benchmark, state | {"models": [state["model"]]})
+    models = {"models": [state["model"]]}
+    benchmark, _ = evaluating.selected(benchmark, state | models)
     evaluating.keep(context, benchmark)
-    return {"split": evaluating.usual_split(benchmark)}
+    return models | {"split": evaluating.usual_split(benchmark)}
 
 
 def _trials(context: Context, state: State) -> list[Any]:
@@ -44,5 +45,6 @@ def _judge(context: Context, state: State, results: list[list[dict[str, Any]]]) 
 
 AUDIT = [
     Step(title="Reading the pairs", combine=_prepare),
+    evaluating.HOMOLOGY,
     Step(title="Auditing", plan=_plan, part=_fit, combine=_judge),
 ]

@@ -1,6 +1,7 @@
 """The job that tests models on pairs that they have not seen, with one part for each fit."""
 
 import logging
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,13 +17,16 @@ from ppigraph.ml.evaluation.metrics import METRICS
 from ppigraph.ml.evaluation.outcome import outcomes
 from ppigraph.ml.evaluation.splits import SPLITS
 from ppigraph.ml.examples import Examples
+from ppigraph.ml.model import MODELS, model_class
 from ppigraph.ml.network import Network
+from ppigraph.workers import training
 from ppigraph.workers.benchmarks import Proteins, labelled_pairs
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.files import replacing
 from ppigraph.workers.job import Context, State, Step
-from ppigraph.workers.model_data import gather
+from ppigraph.workers.model_data import gather, relatives_of
 from ppigraph.workers.networks import one_species, read_networks
+from ppigraph.workers.sequence_cache import SequenceCache
 from ppigraph.workers.wording import some_of, species_label
 
 log = logging.getLogger(__name__)
@@ -127,9 +131,13 @@ def settings_of(state: State) -> dict[str, Any]:
     )
 
 
+def _other_species(context: Context) -> list[Network]:
+    return [Network.load(folder) for folder in sorted(context.scratch.glob("species-*"))]
+
+
 def provider(context: Context, state: State) -> contenders.Provide:
     """On the graph, a model gets the other species' hints, as it does in training."""
-    others = [Network.load(folder) for folder in sorted(context.scratch.glob("species-*"))]
+    others = _other_species(context)
     return partial(gather, context.site, others=others, language_model=state["language_model"])
 
 
@@ -225,7 +233,17 @@ def _log_means(table: pl.DataFrame) -> None:
             )
 
 
+def _plan_homology(context: Context, state: State) -> list[int]:
+    if not any("homology" in model_class(name).needs for name in state["models"] if name in MODELS):
+        return []
+    network = kept(context).network
+    networks = [network, *relatives_of(network.taxon, _other_species(context))]
+    return SequenceCache(context.site).missing("homology", (s for each in networks for s in each.sequences))
+
+
+HOMOLOGY = replace(training.HOMOLOGY, plan=_plan_homology)
 EVALUATE = [
     Step(title="Reading the pairs", combine=_prepare),
+    HOMOLOGY,
     Step(title="Testing", plan=_plan, part=_fit, combine=_gather),
 ]

@@ -27,6 +27,7 @@ _MOST_ROWS_PER_TREE = 20_000  # keeps the product's training time level as the n
 class MmiForest(PairClassifier):
     kind = "mmi-forest"
     basis = "their sequences alone"
+    grid_is_exact = True
     choices: ClassVar = {"trees": range(1, 5001), "features": tuple(FEATURES), "lags": range(1, 101)}
 
     def _vectors_for(self, data: Data) -> np.ndarray:

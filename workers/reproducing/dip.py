@@ -1,7 +1,6 @@
 """The networks of the multimodal paper, from the source files in a folder of data."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -58,7 +57,6 @@ def _matches(folder: Path, *patterns: str) -> list[Path]:
     return found
 
 
-@cache
 def source(folder: Path, name: str) -> Source:
     """The newest full release, else the newest core set, with the paper's selection of pairs."""
     pattern, protein_patterns = SOURCES[name]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,6 @@ _AUROC_BY_CLASS = {
 }
 
 
-@lru_cache(maxsize=2)
 def benchmark(folder: Path, name: str) -> tuple[Benchmark, str]:
     """The pairs that have both sequences, and a note on any others."""
     pairs, fasta = (folder / "benchmarks" / name / file for file in ("pairs.tsv.gz", "sequences.fasta.gz"))

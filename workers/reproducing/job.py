@@ -43,14 +43,14 @@ def _fits(state: State, run: Run) -> tuple[Plan, list[Fit]]:
 
 
 def _plan(context: Context, state: State) -> list[list[int]]:
-    data, output = Path(state["data"]), Path(state["output"])
+    data, output, chosen = Path(state["data"]), Path(state["output"]), _chosen(state)
     if not any((data / name).is_dir() for name in ("benchmarks", "sources")):
         raise JobError(
             f"{data} has neither `benchmarks` nor `sources` in it; docs/reproduction.md gives the layout."
         )
     wanted = {
         fit.file(output): [number, place]
-        for number in _chosen(state)
+        for number in chosen
         for place, fit in enumerate(_fits(state, RUNS[number])[1])
     }
     output.mkdir(parents=True, exist_ok=True)
