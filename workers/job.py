@@ -21,6 +21,8 @@ JOBS = {
     "evaluate": "ppigraph.workers.evaluating:EVALUATE",
     "audit": "ppigraph.workers.auditing:AUDIT",
     "reproduce": "ppigraph.workers.reproducing.job:REPRODUCE",
+    "families-evaluate": "ppigraph.workers.family_testing:EVALUATE",
+    "families-precision": "ppigraph.workers.family_testing:PRECISION",
     "backtest": "ppigraph.workers.backtesting:BACKTEST",
 }
 

@@ -12,6 +12,8 @@ import numpy as np
 if TYPE_CHECKING:
     from ppigraph.ml.language.embedder import Embedder
 
+VERSION = 1  # goes up whenever a sequence's vector would change
+
 # Enough to fill a GPU's batches, and little to lose to an interruption.
 _SAVE_EVERY = 128
 
@@ -59,9 +61,11 @@ def _fingerprint(source: str) -> str:
     """A hub model is known by its name, and a folder by its contents, wherever it is moved."""
     folder = Path(source)
     if folder.is_dir():
-        files = sorted([*folder.glob("config.json"), *folder.glob("vocab.txt"), *folder.glob("*.safetensors")])
+        files = sorted(
+            [*folder.glob("config.json"), *folder.glob("vocab.txt"), *folder.glob("*.safetensors")]
+        )
         source = "".join(_digest(file, file.stat().st_mtime_ns) for file in files)
-    return hashlib.sha256(source.encode()).hexdigest()[:16]
+    return hashlib.sha256(f"{VERSION} {source}".encode()).hexdigest()[:16]
 
 
 @cache

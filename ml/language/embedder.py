@@ -31,12 +31,15 @@ class Embedder:
             # The same function as the library's own GELU, in one pass over memory instead of five.
             layer.intermediate = torch.nn.Sequential(layer.intermediate.dense, torch.nn.GELU())
         self.model = model.to(self.device, _fastest_type(self.device)).eval()
-        self.width: int = model.config.hidden_size
+        # The last layer is tuned to guessing residues; earlier ones add to what it says of interactions.
+        depth = model.config.num_hidden_layers
+        self.inner_layers = (depth // 3, 2 * depth // 3)
+        self.width: int = 3 * model.config.hidden_size
         # A CPU is as fast on one window as on many, and padding would only add work.
         self.batch_tokens = GPU_BATCH_TOKENS if self.device.type == "cuda" else 1
 
     def embed(self, sequences: Sequence[str]) -> np.ndarray:
-        """(sequences, width): the last layer's mean over all residues; zeros for an empty sequence."""
+        """(sequences, width): three layers' means over all residues; zeros for an empty sequence."""
         pieces = [(row, piece) for row, sequence in enumerate(sequences) for piece in windows(sequence)]
         pieces.sort(key=lambda owned: -len(owned[1]))
         vectors = np.zeros((len(sequences), self.width), np.float32)
@@ -51,9 +54,14 @@ class Embedder:
     @torch.inference_mode()
     def _sums(self, batch: Sequence[str]) -> np.ndarray:
         letters = self.tokenizer.get_vocab()
-        cleaned = ["".join(letter if letter in letters else "X" for letter in piece.upper()) for piece in batch]
+        cleaned = [
+            "".join(letter if letter in letters else "X" for letter in piece.upper()) for piece in batch
+        ]
         tokens = self.tokenizer(cleaned, padding=True, return_tensors="pt").to(self.device)
-        states = self.model(**tokens).last_hidden_state.float()
+        output = self.model(**tokens, output_hidden_states=True)
+        inner = [output.hidden_states[layer].float() for layer in self.inner_layers]
+        normalised = [torch.nn.functional.layer_norm(states, states.shape[-1:]) for states in inner]
+        states = torch.cat([*normalised, output.last_hidden_state.float()], dim=-1)
         sums = [state[1 : len(piece) + 1].sum(0) for state, piece in zip(states, batch, strict=True)]
         return torch.stack(sums).cpu().numpy()
 
@@ -80,8 +88,8 @@ def _load(source: str) -> tuple[Any, Any]:
             tokenizer = transformers.EsmTokenizer.from_pretrained(source)
     except Exception as error:  # the hub, safetensors and the tokenizer share no narrower class
         raise ModelError(
-            f"Cannot load the language model {source!r}: {str(error).partition(chr(10))[0]} Give the name of "
-            "an ESM-2 model on Hugging Face, or a folder with its config.json, vocab.txt and model.safetensors."
+            f"Cannot load the language model {source!r}: {str(error).partition(chr(10))[0]} Name an ESM-2 "
+            "model on Hugging Face, or a folder with its config.json, vocab.txt and model.safetensors."
         ) from error
     # The library fills in missing weights at random, and the vectors would be noise.
     if any(name.startswith(("embeddings.word", "encoder.")) for name in report["missing_keys"]):

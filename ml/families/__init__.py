@@ -1,0 +1,1 @@
+"""Protein families: the default predictor, the published classifier, and their evaluation."""
