@@ -28,7 +28,8 @@ _SHARED_CHOICES: dict[str, Sequence[Any]] = {
     "as_published": (True, False),
     "validate": (True, False),
 }
-_FEWEST_EDGES, MOST_POSITIVES = 50, 50_000
+_FEWEST_EDGES = 50
+_MOST_POSITIVES = 50_000
 _PROTEINS_PER_SIDE = 5_000
 _BEST_PER_BLOCK, _BEST_PER_PROTEIN = 400_000, 10
 
@@ -42,6 +43,7 @@ class PairClassifier(Model):
 
     basis: ClassVar[str]  # what the model sees, for `reasons`
     choices: ClassVar[dict[str, Sequence[Any]]] = {}  # a subclass's own settings, and the values of each
+    published_negatives: ClassVar[str] = "random"
     grid_is_exact: ClassVar[bool] = False  # whether `_grid` gives the very numbers that `_in_order` does
 
     vectors: np.ndarray  # (proteins, width) float32; zeros where nothing is known of a protein
@@ -121,8 +123,7 @@ class PairClassifier(Model):
     def learn(self, data: Data, examples: Examples | None = None) -> Self:
         """Train once, with no check and no calibration; by default on the edges and drawn negatives."""
         examples = self._examples(data.network) if examples is None else examples
-        if examples.labels.all() or not examples.labels.any():
-            raise ModelError(f"{self.kind} needs both interacting and non-interacting pairs to learn from.")
+        examples.check_both_labels(self.kind)
         self.network = data.network
         self._learn(data, examples)
         return self
@@ -132,13 +133,13 @@ class PairClassifier(Model):
         positives = network.edges[sequenced[network.edges].all(axis=1)]
         if not len(positives):
             raise ModelError(f"{self.kind} needs sequences, and no interaction has both. Add a FASTA file.")
-        positives = np.random.default_rng(self.seed).permutation(positives)[:MOST_POSITIVES]
+        positives = np.random.default_rng(self.seed).permutation(positives)[:_MOST_POSITIVES]
         if len(positives) < len(network.edges):
             log.info(
                 f"{self.kind} learns from {len(positives):,} of {len(network.edges):,} interactions: "
-                f"it needs both sequences, and takes {MOST_POSITIVES:,} at most."
+                f"it needs both sequences, and takes {_MOST_POSITIVES:,} at most."
             )
-        kind = self.settings.get("negatives", "random")
+        kind = self.settings.get("negatives", self.published_negatives if self.as_published else "random")
         drawn = negatives.sample(network, len(positives), kind, seed=self.seed, among=sequenced)
         return Examples.of(positives, drawn)
 
@@ -146,9 +147,13 @@ class PairClassifier(Model):
         """What evaluation cuts at one half: uncalibrated, and in the listed order if `as_published`."""
         return self._in_order(pairs) if self.as_published else self._support(pairs)
 
+    @property
+    def _known(self) -> np.ndarray:
+        return np.asarray(self.vectors.any(axis=1))
+
     def _support(self, pairs: np.ndarray) -> np.ndarray:
         both = self._in_order(np.concatenate([pairs, pairs[:, ::-1]])).reshape(2, -1)
-        return (both[0] + both[1]) / 2 * self.vectors.any(axis=1)[pairs].all(axis=1)
+        return (both[0] + both[1]) / 2 * self._known[pairs].all(axis=1)
 
     def applied_to(self, data: Data) -> Self:
         applied = type(self)(seed=self.seed, **self.settings)
@@ -176,7 +181,7 @@ class PairClassifier(Model):
         support = self._grid(firsts, seconds)
         support += (support if firsts is seconds else self._grid(seconds, firsts)).T
         support /= 2
-        blank = ~self.vectors.any(axis=1)
+        blank = ~self._known
         support[blank[firsts]] = support[:, blank[seconds]] = 0
         support[self.network.adjacency[firsts][:, seconds].nonzero()] = -1
         if firsts is seconds:
@@ -192,16 +197,13 @@ class PairClassifier(Model):
         return pairs, self._calibrated(found) if self.grid_is_exact else self.score(pairs)
 
     def reasons(self, pairs: np.ndarray) -> list[str]:
-        labels, degrees, known = self.network.labels, self.network.degrees, self.vectors.any(axis=1)
+        labels, degrees, known = self.network.labels, self.network.degrees, self._known
         sentences = []
-        for (a, b), support in zip(
-            np.sort(pairs, axis=1).tolist(), self._support(pairs).tolist(), strict=True
-        ):
+        for (a, b), support in zip(np.sort(pairs, axis=1), self._support(pairs), strict=True):
             if known[a] and known[b]:
                 sentences.append(
-                    f"Rated {support:.2f} out of 1 from {self.basis}; this model names no specific evidence, "
-                    f"and favours well-studied proteins (known partners: {labels[a]} {degrees[a]}, "
-                    f"{labels[b]} {degrees[b]})."
+                    f"Rated {support:.2f} out of 1 from {self.basis}; this model cannot point to specific "
+                    f"evidence (known partners: {degrees[a]} for {labels[a]}, {degrees[b]} for {labels[b]})."
                 )
             else:
                 sentences.append(

@@ -5,6 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from ppigraph.ml.errors import ModelError
+
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -25,6 +27,10 @@ class Examples:
     @property
     def positives(self) -> np.ndarray:
         return self.pairs[self.labels]
+
+    def check_both_labels(self, learner: str) -> None:
+        if self.labels.all() or not self.labels.any():
+            raise ModelError(f"{learner} needs both interacting and non-interacting pairs to learn from.")
 
     def swapped(self) -> Self:
         return type(self)(self.pairs[:, ::-1], self.labels)

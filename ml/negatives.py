@@ -9,7 +9,7 @@ from ppigraph.ml.network import Network, pair_codes
 
 KINDS = ("random", "compartment", "degree")
 
-# Those of Zhang & Kabuka 2019, in UniProt's terms.
+# Those of Zhang & Kabuka 2019, in UniProt's terms. Their eighth, the lipid anchor, is not a location there.
 COMPARTMENTS = (
     "Cytoplasm",
     "Nucleus",
@@ -18,7 +18,6 @@ COMPARTMENTS = (
     "Lysosome",
     "Mitochondrion",
     "Cell membrane",
-    "Lipid-anchor",
 )
 
 _ROUNDS, _RESHUFFLES = 60, 20

@@ -4,26 +4,26 @@ from typing import Any
 
 from ppigraph.ml.evaluation import audit, contenders
 from ppigraph.ml.evaluation.outcome import outcomes
-from ppigraph.workers import evaluating
+from ppigraph.workers import evaluation_inputs as inputs
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.job import Context, State, Step
 
 
-def _prepare(context: Context, state: State, _: list[Any]) -> State:
-    contenders.check(state["model"], evaluating.settings_of(state))
+def _prepare(context: Context, state: State, results: list[Any]) -> State:
+    contenders.check(state["model"], inputs.settings_of(state))
     if state["model"] in contenders.CONTROLS:
         raise JobError(
             f"{state['model']} is one of the audit's own checks; name a model, such as mmi-forest."
         )
-    benchmark, _ = evaluating.read_benchmark(context, state)
+    benchmark, _ = inputs.read_benchmark(context, state)
     models = {"models": [state["model"]]}
-    benchmark, _ = evaluating.selected(benchmark, state | models)
-    evaluating.keep(context, benchmark)
-    return models | {"split": evaluating.usual_split(benchmark)}
+    benchmark, _ = inputs.selected(benchmark, state | models)
+    inputs.keep(context, benchmark)
+    return models | {"split": inputs.usual_split(benchmark)}
 
 
 def _trials(context: Context, state: State) -> list[Any]:
-    return audit.trials(evaluating.kept(context), state["model"], state["split"], state["seed"])
+    return audit.trials(inputs.kept(context), state["model"], state["split"], state["seed"])
 
 
 def _plan(context: Context, state: State) -> list[int]:
@@ -33,9 +33,7 @@ def _plan(context: Context, state: State) -> list[int]:
 def _fit(context: Context, state: State, number: int) -> list[dict[str, Any]]:
     trial, names = _trials(context, state)[number]
     return list(
-        outcomes(
-            trial, names, evaluating.provider(context, state), state["seed"], evaluating.settings_of(state)
-        )
+        outcomes(trial, names, inputs.provider(context, state), state["seed"], inputs.settings_of(state))
     )
 
 
@@ -45,6 +43,6 @@ def _judge(context: Context, state: State, results: list[list[dict[str, Any]]]) 
 
 AUDIT = [
     Step(title="Reading the pairs", combine=_prepare),
-    evaluating.HOMOLOGY,
+    *inputs.PER_PROTEIN,
     Step(title="Auditing", plan=_plan, part=_fit, combine=_judge),
 ]

@@ -11,6 +11,7 @@ import polars as pl
 from ppigraph.ingest.errors import InputError
 from ppigraph.ingest.identifiers import bare_id
 from ppigraph.ingest.read import read_file, read_pairs, read_sequences
+from ppigraph.ingest.tables import FAMILY_SEPARATOR
 from ppigraph.ml.evaluation.benchmark import Benchmark, joined_by
 from ppigraph.ml.examples import Examples
 from ppigraph.ml.network import Network
@@ -18,11 +19,11 @@ from ppigraph.ml.network import Network
 
 @dataclass
 class Proteins:
-    """Sequences and compartments by id, from FASTA files and UniProt tables. The first file to speak wins."""
+    """Sequences and annotations by id, from FASTA files and UniProt tables. The first file to speak wins."""
 
     sequences: dict[str, str] = field(default_factory=dict)
     compartments: dict[str, list[str]] = field(default_factory=dict)
-    in_a_family: set[str] = field(default_factory=set)
+    families: dict[str, list[str]] = field(default_factory=dict)  # the first one's levels, broadest first
 
     @classmethod
     def read(cls, fasta: Iterable[Path], tables: Iterable[Path] = ()) -> "Proteins":
@@ -31,11 +32,14 @@ class Proteins:
             proteins.sequences = read_sequences(path) | proteins.sequences
         for path in tables:
             contents = read_file(path)
-            proteins.in_a_family.update(contents.entries.drop_nulls("families")["key"])
             hierarchy = nx.DiGraph(contents.location_parents.rows())
-            for key, sequence, places in contents.entries["key", "sequence", "locations"].rows():
+            for key, sequence, places, families in contents.entries[
+                "key", "sequence", "locations", "families"
+            ].rows():
                 if sequence:
                     proteins.sequences.setdefault(key, sequence)
+                if families:
+                    proteins.families.setdefault(key, families[0].split(FAMILY_SEPARATOR))
                 if places:
                     above = (nx.descendants(hierarchy, place) for place in places if place in hierarchy)
                     proteins.compartments.setdefault(key, sorted(set(places).union(*above)))
@@ -47,6 +51,7 @@ class Proteins:
             ids,
             np.empty((0, 2), int),
             sequences=[self.sequences.get(protein, "") for protein in ids],
+            families=[self.families.get(protein, []) for protein in ids],
             compartments=[self.compartments.get(protein, []) for protein in ids],
         )
 

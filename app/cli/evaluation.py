@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ppigraph.cli.common import Command, cli, key_values, taxon_option, with_results
+from ppigraph.cli.detaching import detachable
 
 _seed_option = click.option(
     "--seed", type=int, default=0, show_default=True, metavar="N", help="The seed of all randomness."
@@ -62,6 +63,7 @@ def _benchmark_options(command: Command) -> Command:
 @click.option("--plots", metavar="DIR", help="Draw ROC, precision-recall and training curves there.")
 @_benchmark_options
 @with_results
+@detachable
 def evaluate(workspace: Any, **options: Any) -> Any:
     """Test models on pairs that they have not seen.
 
@@ -88,6 +90,7 @@ def evaluate(workspace: Any, **options: Any) -> Any:
 )
 @_benchmark_options
 @with_results
+@detachable
 def audit(workspace: Any, **options: Any) -> Any:
     """Show how much of a benchmark score is real.
 
@@ -113,6 +116,7 @@ def audit(workspace: Any, **options: Any) -> Any:
 @click.option("--trees", type=int, metavar="N", help="Grow N trees instead of the published 500.")
 @_seed_option
 @with_results
+@detachable
 def reproduce(workspace: Any, **options: Any) -> Any:
     """Rerun the two papers' experiments on the files in DATA.
 

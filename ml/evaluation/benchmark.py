@@ -11,6 +11,8 @@ from ppigraph.ml.examples import Examples
 from ppigraph.ml.network import Network
 from ppigraph.ml.ranking import among
 
+_ABOUT_PROTEINS = ("ids", "labels", "sequences", "compartments", "families")
+
 
 @dataclass(frozen=True, eq=False)
 class Benchmark:
@@ -58,11 +60,8 @@ class Benchmark:
         """Without the proteins that are in no example."""
         used, pairs = np.unique(self.examples.pairs, return_inverse=True)
         examples = Examples(pairs.reshape(-1, 2).astype(np.int32), self.examples.labels)
-        columns = ("ids", "sequences", "compartments")
-        ids, sequences, places = (
-            [getattr(self.network, name)[protein] for protein in used] for name in columns
-        )
-        proteins = Network.of(ids, np.empty((0, 2), int), sequences=sequences, compartments=places)
+        known = {name: [getattr(self.network, name)[protein] for protein in used] for name in _ABOUT_PROTEINS}
+        proteins = Network.of(edges=np.empty((0, 2), int), **known)
         return replace(self, network=joined_by(proteins, examples.positives), examples=examples)
 
     def shuffled(self, seed: int) -> Self:
@@ -97,12 +96,8 @@ def joined_by(proteins: Network, interactions: np.ndarray) -> Network:
     """The same proteins with other interactions, which may repeat and may join a protein to itself."""
     own = interactions[:, 0] == interactions[:, 1]
     return Network.of(
-        proteins.ids,
-        np.unique(np.sort(interactions[~own], axis=1), axis=0),
+        edges=np.unique(np.sort(interactions[~own], axis=1), axis=0),
         self_interacting=np.isin(np.arange(len(proteins)), interactions[own]),
         taxon=proteins.taxon,
-        labels=proteins.labels,
-        sequences=proteins.sequences,
-        compartments=proteins.compartments,
-        families=proteins.families,
+        **{name: getattr(proteins, name) for name in _ABOUT_PROTEINS},
     )

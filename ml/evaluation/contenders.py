@@ -77,6 +77,7 @@ class Training:
     settings: dict[str, Any]
 
     def fit(self, name: str) -> Contender:
+        self.examples.check_both_labels(name)
         share = float(self.examples.labels.mean())
         if name in LEARNERS:
             return self._learner(name)

@@ -80,9 +80,9 @@ def draw_network(pairs: Sequence[Sequence[str]], found: Sequence[bool], path: Pa
     axes = figure.subplots()
     for (a, b), hit in zip(pairs, found, strict=True):
         axes.plot(*zip(places[a], places[b], strict=True), "-" if hit else "--", color="C0" if hit else "C3")
-    for protein, place in places.items():
+    for protein, (x, y) in places.items():
         box = {"boxstyle": "round", "facecolor": "white", "edgecolor": "grey"}
-        axes.text(*place, _plain(protein), ha="center", va="center", fontsize=7, bbox=box)
+        axes.text(x, y, _plain(protein), ha="center", va="center", fontsize=7, bbox=box)
     axes.set_title(f"{sum(found)} of {len(found)} interactions found; the dashed ones were missed")
     axes.set_axis_off()
     return _save(figure, path)

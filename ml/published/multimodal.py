@@ -22,6 +22,7 @@ class Multimodal(PairClassifier):
     kind = "multimodal"
     needs = frozenset({"walks"})
     basis = "their sequences and their places in random walks"
+    published_negatives = "compartment"
 
     def _learn(self, data: Data, examples: Examples) -> None:
         from ppigraph.ml import neural

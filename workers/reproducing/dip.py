@@ -12,10 +12,11 @@ from ppigraph.ml.evaluation.benchmark import Benchmark, joined_by
 from ppigraph.workers.benchmarks import Proteins
 from ppigraph.workers.reproducing.run import NoData
 
+YEAST = "S. cerevisiae"
 _HUMAN = ("sources/uniprot/human*", "benchmarks/human-sequences.fasta.gz")
 # Patterns for each network's file of interactions, and for the files of its proteins.
 SOURCES = {
-    "S. cerevisiae": ("sources/dip/Scere*", ("sources/uniprot/yeast.tsv*",)),
+    YEAST: ("sources/dip/Scere*", ("sources/uniprot/yeast.tsv*",)),
     "D. melanogaster": ("sources/dip/Dmela*", ("sources/uniprot/*UP000000803*",)),
     "E. coli": ("sources/dip/Ecoli*", ("sources/uniprot/*UP000000625*",)),
     "H. sapiens": ("sources/dip/Hsapi*", _HUMAN),
@@ -79,9 +80,9 @@ def source(folder: Path, name: str) -> Source:
             id_: [place for place in places if place in _HPRD_COMPARTMENTS]
             for id_, places in proteins.compartments.items()
         }
-        if proteins.in_a_family:
+        if proteins.families:
             proteins.sequences = {
-                id_: text for id_, text in proteins.sequences.items() if id_ in proteins.in_a_family
+                id_: text for id_, text in proteins.sequences.items() if id_ in proteins.families
             }
     network = proteins.network(sorted({*proteins.sequences, *pairs.ravel()}))
     everything = Benchmark.of_edges(joined_by(network, np.vectorize(network.index.get)(pairs)))

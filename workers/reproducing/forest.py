@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ppigraph.ml import negatives
 from ppigraph.ml.descriptors.sets import LAGS
 from ppigraph.ml.evaluation import splits
 from ppigraph.ml.evaluation.benchmark import Benchmark
+from ppigraph.ml.examples import Examples
 from ppigraph.workers.benchmarks import Proteins, labelled_pairs
 from ppigraph.workers.reproducing.run import NoData, Plan, Run
 
@@ -72,6 +74,10 @@ def _elsewhere(folder: Path, seed: int) -> Plan:
         except NoData as error:
             notes[name] = str(error)
         else:
+            if name.startswith("zhou"):
+                # The paper tests interactions only, on which a model that always says yes is perfect.
+                drawn = negatives.sample(other.network, len(other.examples), seed=seed)
+                other = Benchmark.of(other.network, Examples.of(other.examples.pairs, drawn))
             trial.tests[name], trial.elsewhere[name] = other.examples, other.network
     return Plan([trial] if trial.tests else [], notes)
 
@@ -96,7 +102,13 @@ def runs() -> Iterator[Run]:
         yield _accuracy("forest-lags", "yeast-guo", f"lag {lags}", published, features="nmbac", **settings)
 
     found = {(name, "sensitivity"): share for name, share in _FOUND_ELSEWHERE.items()}
-    yield Run("forest-species", "yeast-guo", "all features", ("mmi-forest",), _elsewhere, found)
+    controls = {
+        (name, metric): None
+        for metric in ("specificity", "auroc")
+        for name in _FOUND_ELSEWHERE
+        if "zhou" in name
+    }
+    yield Run("forest-species", "yeast-guo", "all features", ("mmi-forest",), _elsewhere, found | controls)
 
     for name, aurocs in _AUROC_BY_CLASS.items():
         figures = {(test, metric): None for metric in ("auroc", "auprc") for test in _CLASSES}

@@ -13,12 +13,12 @@ from ppigraph.ml.evaluation import plots
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.job import Context, State, Step
 from ppigraph.workers.model_data import gather
-from ppigraph.workers.reproducing import forest, multimodal
+from ppigraph.workers.reproducing import families, forest, multimodal
 from ppigraph.workers.reproducing.run import Fit, NoData, Plan, Run, fits
 
 log = logging.getLogger(__name__)
 
-RUNS = [*forest.runs(), *multimodal.runs()]
+RUNS = [*forest.runs(), *multimodal.runs(), *families.runs()]
 
 
 def _chosen(state: State) -> list[int]:
@@ -67,8 +67,10 @@ def _fit(context: Context, state: State, part: list[int]) -> None:
 def _rows(run: Run, plan: Plan, found: list[dict[str, Any]], trees: int | None) -> Iterator[dict[str, Any]]:
     for model in run.models:
         for (test, metric), published in run.published.items():
-            figures = [each[metric] for each in found if (each["model"], each["test"]) == (model, test)]
-            measured = [figure for figure in figures if figure is not None]
+            own = [each for each in found if (each["model"], each["test"]) == (model, test)]
+            if own and metric not in own[0]:
+                continue  # a figure of another of the run's models
+            measured = [each[metric] for each in own if each[metric] is not None]
             notes = [
                 plan.notes.get(test),
                 f"{trees} trees" if trees and measured and model == "mmi-forest" else "",

@@ -8,19 +8,18 @@ from typing import Any
 
 from ppigraph.ml.evaluation import splits
 from ppigraph.ml.evaluation.contenders import CONTROLS, LEARNERS
-from ppigraph.workers.reproducing.dip import source
+from ppigraph.workers.reproducing.dip import YEAST, source
 from ppigraph.workers.reproducing.run import NoData, Plan, Run
 
-_YEAST = "S. cerevisiae"
 _ACCURACY = {
-    _YEAST: 0.9908,
+    YEAST: 0.9908,
     "D. melanogaster": 0.9920,
     "E. coli": 0.9785,
     "H. sapiens": 0.9594,
     "C. elegans": 0.9881,
     "HPRD": 0.9761,
 }
-_YEAST_FIGURES = {"accuracy": _ACCURACY[_YEAST], "ppv": 1.0, "sensitivity": 0.9815, "auroc": None}
+_YEAST_FIGURES = {"accuracy": _ACCURACY[YEAST], "ppv": 1.0, "sensitivity": 0.9815, "auroc": None}
 _ACCURACY_ELSEWHERE = {
     "D. melanogaster": 0.9676,
     "E. coli": 0.9770,
@@ -30,13 +29,14 @@ _ACCURACY_ELSEWHERE = {
     "H. pylori": 0.9884,
     "R. norvegicus": 0.9977,
 }
+_BOTH_LEAKS = "negatives from outside, walks over test interactions"
 # Other readings of the paper's protocol. Some leak on purpose, to see whether that gives its figures.
 _READINGS: dict[str, dict[str, Any]] = {
     "random negatives": {"kind": "random"},
     "degree-matched negatives": {"kind": "degree"},
     "walks over test interactions too": {"leaky": True},
     "negatives from outside the network": {"outside": True},
-    "negatives from outside, walks over test interactions": {"outside": True, "leaky": True},
+    _BOTH_LEAKS: {"outside": True, "leaky": True},
 }
 
 
@@ -53,7 +53,7 @@ def _folds(
 def _elsewhere(folder: Path, seed: int, **reading: Any) -> Plan:
     """Yeast's 80% is learnt from. Another species is walked on its own 80%, and tested on the rest."""
     trial, notes = (
-        replace(_folds(_YEAST, folder, seed, count=1, **reading).trials[0], tests={}, elsewhere={}),
+        replace(_folds(YEAST, folder, seed, count=1, **reading).trials[0], tests={}, elsewhere={}),
         {},
     )
     for name in _ACCURACY_ELSEWHERE:
@@ -71,17 +71,19 @@ def runs() -> Iterator[Run]:
     model, ours, curves = ("multimodal",), "as published", {"validate": True}
     yeast_figures = {("test", metric): figure for metric, figure in _YEAST_FIGURES.items()}
     for name, accuracy in _ACCURACY.items():
-        published = yeast_figures if name == _YEAST else {("test", "accuracy"): accuracy}
+        published = yeast_figures if name == YEAST else {("test", "accuracy"): accuracy}
         yield Run("multimodal-accuracy", name, ours, model, partial(_folds, name), published, curves)
 
-    holdout = partial(_folds, _YEAST, count=1)
+    holdout = partial(_folds, YEAST, count=1)
     yield Run(
-        "multimodal-baselines", _YEAST, ours, (*LEARNERS, *CONTROLS), holdout, {("test", "accuracy"): None}
+        "multimodal-baselines", YEAST, ours, (*LEARNERS, *CONTROLS), holdout, {("test", "accuracy"): None}
     )
 
     elsewhere = {(name, "accuracy"): accuracy for name, accuracy in _ACCURACY_ELSEWHERE.items()}
-    yield Run("multimodal-species", _YEAST, ours, model, _elsewhere, elsewhere)
+    yield Run("multimodal-species", YEAST, ours, model, _elsewhere, elsewhere)
 
     for variant, reading in _READINGS.items():
-        yield Run("multimodal-gap", _YEAST, variant, model, partial(holdout, **reading), yeast_figures)
-    yield Run("multimodal-gap", _YEAST, variant, model, partial(_elsewhere, **reading), elsewhere)
+        yield Run("multimodal-gap", YEAST, variant, model, partial(holdout, **reading), yeast_figures)
+    yield Run(
+        "multimodal-gap", YEAST, _BOTH_LEAKS, model, partial(_elsewhere, **_READINGS[_BOTH_LEAKS]), elsewhere
+    )
