@@ -18,6 +18,7 @@ JOBS = {
     "embed": "ppigraph.workers.pipeline:EMBED",
     "train": "ppigraph.workers.pipeline:TRAIN",
     "run": "ppigraph.workers.pipeline:RUN",
+    "scheduled": "ppigraph.workers.service.scheduled:SCHEDULED",
     "evaluate": "ppigraph.workers.evaluating:EVALUATE",
     "audit": "ppigraph.workers.auditing:AUDIT",
     "reproduce": "ppigraph.workers.reproducing.job:REPRODUCE",

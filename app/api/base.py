@@ -46,10 +46,18 @@ def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
     return generator
 
 
+class Detached(Exception):
+    """Ends a command once its job is with the workers."""
+
+    def __init__(self, job: str) -> None:
+        self.job = job
+
+
 class Methods:
     """A subclass's public methods raise `ppigraph.Error`. They import their jobs late, to start quickly."""
 
     _site: Site
+    _detaches = False
 
     def __init_subclass__(cls) -> None:
         for name, member in list(vars(cls).items()):
@@ -60,14 +68,20 @@ class Methods:
         """Run a job to its end, and give its final state."""
         from ppigraph.workers.running import run_job
 
+        if self._detaches:
+            from ppigraph.workers.service.dispatch import detach
+
+            raise Detached(detach(self._site, kind, options))
         return run_job(self._site, kind, options)
 
     def _run_anywhere(self, kind: str, **options: Any) -> State:
         """Run a job that needs no workspace, and leave none behind."""
-        from ppigraph.workers.running import run_job
+        from ppigraph.workers.running import run_here
 
         with any_site(self._site) as site:
-            return self._run(kind, **options) if site is self._site else run_job(site, kind, options)
+            if site is self._site or self._detaches:
+                return self._run(kind, **options)
+            return run_here(site, kind, options)  # with no workspace, there are no workers
 
     def _read(self, read: Callable[[Database], T]) -> T:
         """Read the graph as it is between two changes."""

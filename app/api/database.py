@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ppigraph.api.base import Methods
+from ppigraph.api.base import Methods, PathLike, absolute
 from ppigraph.errors import Error
 from ppigraph.graph import formats
 
@@ -34,3 +34,15 @@ class DatabaseMethods(Methods):
     def db_adopt(self) -> None:
         """Make this the graph's workspace, when the one that held its model files is lost."""
         formats.adopt(self._site.existing_db, self._site.prepare())
+
+    def db_backup(self, file: PathLike = ".", *, force: bool = False) -> pd.DataFrame:
+        """Write the graph and the models to a zip file, or to one named by the time in a folder."""
+        from ppigraph.workers.backup import back_up
+
+        return pd.DataFrame([back_up(self._site, absolute(file), force=force)])
+
+    def db_restore(self, file: PathLike, *, force: bool = False) -> pd.DataFrame:
+        """Bring back a backup: all of it or none. `force` replaces a graph that is not empty."""
+        from ppigraph.workers.backup import restore
+
+        return pd.DataFrame([restore(self._site, absolute(file), force=force)])

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Self
 
 from ppigraph.api.base import PathLike
+from ppigraph.api.bench import BenchMethods
 from ppigraph.api.database import DatabaseMethods
 from ppigraph.api.evaluation import EvaluationMethods
+from ppigraph.api.exporting import ExportMethods
 from ppigraph.api.families import FamilyMethods
 from ppigraph.api.loading import LoadingMethods
 from ppigraph.api.models import ModelMethods
@@ -14,17 +16,21 @@ from ppigraph.api.predictions import PredictionMethods
 from ppigraph.api.proteins import ProteinMethods
 from ppigraph.api.querying import QueryMethods
 from ppigraph.api.ranking import RankingMethods
+from ppigraph.api.service import ServiceMethods
 from ppigraph.api.status import StatusMethods
 from ppigraph.workers.site import Site
 
 
 class Workspace(
     LoadingMethods,
+    ServiceMethods,
     ModelMethods,
     PredictionMethods,
     ProteinMethods,
     QueryMethods,
     RankingMethods,
+    BenchMethods,
+    ExportMethods,
     StatusMethods,
     DatabaseMethods,
     EvaluationMethods,

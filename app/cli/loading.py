@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ppigraph.cli.common import cli, with_results
+from ppigraph.cli.detaching import detachable
 
 force_option = click.option(
     "--force", is_flag=True, help="Load a release that is older, or far smaller, than the last."
@@ -25,6 +26,7 @@ force_option = click.option(
 @force_option
 @click.option("--dry-run", is_flag=True, help="Count what would change, and change nothing.")
 @with_results
+@detachable
 def ingest(workspace: Any, files: tuple[str, ...], **options: Any) -> Any:
     """Load interactions, sequences or annotations.
 
@@ -42,6 +44,7 @@ def ingest(workspace: Any, files: tuple[str, ...], **options: Any) -> Any:
 
 @cli.command()
 @with_results
+@detachable
 def annotate(workspace: Any) -> Any:
     """Fetch missing sequences, locations and families from UniProt.
 

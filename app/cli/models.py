@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ppigraph.cli.common import Command, cli, key_values, taxon_option, with_results
+from ppigraph.cli.detaching import detachable
 from ppigraph.cli.loading import force_option
 
 
@@ -45,6 +46,7 @@ def training_options(command: Command) -> Command:
 @force_option
 @training_options
 @with_results
+@detachable
 def run(workspace: Any, files: tuple[str, ...], **options: Any) -> Any:
     """The main job: from files to scored edges and a report.
 
@@ -61,6 +63,7 @@ def run(workspace: Any, files: tuple[str, ...], **options: Any) -> Any:
 @cli.command()
 @training_options
 @with_results
+@detachable
 def train(workspace: Any, **options: Any) -> Any:
     """Train a model for each species, check it, and write its predictions.
 

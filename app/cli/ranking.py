@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ppigraph.cli.common import cli, taxon_option, with_results
+from ppigraph.cli.detaching import detachable
 from ppigraph.cli.models import training_options
 
 
@@ -34,6 +35,7 @@ def explain(workspace: Any, a: str, b: str, **options: Any) -> Any:
 @click.argument("until", required=False)
 @training_options
 @with_results
+@detachable
 def backtest(workspace: Any, since: str | None, until: str | None, **options: Any) -> Any:
     """Train on an earlier release, and look for what later ones added.
 

@@ -1,0 +1,1 @@
+"""Running jobs on Celery workers, and starting them on schedules."""
