@@ -80,14 +80,12 @@ class Database:
     ) -> tuple[list[str], list[neo4j.Record]]:
         if not cypher.lstrip().upper().startswith("CYPHER"):
             cypher = f"CYPHER 5\n{cypher}"  # newer servers default to another dialect
-        with (
-            self._driver.session(
-                database=self.address.database,
-                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
-                bookmark_manager=self._driver.execute_query_bookmark_manager,  # for clusters
-                fetch_size=-1,
-            ) as session
-        ):
+        with self._driver.session(
+            database=self.address.database,
+            default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+            bookmark_manager=self._driver.execute_query_bookmark_manager,  # for clusters
+            fetch_size=-1,
+        ) as session:
             result = session.run(cypher, dict(parameters))
             self._has_answered = True
             return list(result.keys()), list(result)

@@ -31,6 +31,12 @@ def record_model(model: Row) -> Iterator[Batch]:
     return Edit(MODEL, elements.empty(MODEL), pl.DataFrame([encoded], elements.columns_of(MODEL))).creates()
 
 
+def note_releases(db: Database, model: str, releases: list[str]) -> Iterator[Batch]:
+    """Record that these releases give the very data that the model was trained on."""
+    after = pl.DataFrame({"id": [model], "releases": [releases]})
+    return Edit(MODEL, elements.read_keyed(db, MODEL, after, ["releases"]), after).updates()
+
+
 def activate(db: Database, model: str, taxon: int, ranked: pl.DataFrame) -> Iterator[Batch]:
     """Replace the species' predictions, then make `model` its one active model."""
     match = "MATCH (x:Model {taxon: $taxon, status: 'active'})"

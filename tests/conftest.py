@@ -17,6 +17,8 @@ for name in [name for name in os.environ if name.startswith("NEO4J_")]:
     del os.environ[name]
 for name in ("PPIGRAPH_WORKSPACE", "PPIGRAPH_BROKER_URL"):
     os.environ.pop(name, None)
+# Test servers live briefly, and would spend half their time on optimising code that hardly runs again.
+os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 
 
 @pytest.fixture(scope="session")

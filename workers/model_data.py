@@ -10,6 +10,7 @@ from ppigraph.workers.errors import JobError
 from ppigraph.workers.sequence_cache import SequenceCache
 from ppigraph.workers.site import Site
 from ppigraph.workers.walking import walker
+from ppigraph.workers.wording import species_name
 
 
 def relatives_of(taxon: int, networks: Sequence[Network]) -> list[Network]:
@@ -33,7 +34,8 @@ def gather(
         cache = SequenceCache(site)
         homology = own_homology(cache, network)
         for other in relatives_of(network.taxon, others):
-            relatives.append(Relative(other, cache.homology(network.sequences, other.sequences)))
+            across = cache.homology(network.sequences, other.sequences)
+            relatives.append(Relative(other, across, name=species_name(other.taxon)))
     if language_model:
         from ppigraph.workers import language  # its libraries are optional
 

@@ -147,9 +147,14 @@ def _publish(context: Context, state: State, _: list) -> State:
         _promote(context, state, fit)
     models = read_models(context.db)
     for each in state["current"]:
+        model = find_model(models, each["id"])
         # A release that was loaded and undone again can leave the active model short of some edges.
-        if each["lacks_edges"] and (model := find_model(models, each["id"]))["status"] == "active":
+        if each["lacks_edges"] and model["status"] == "active":
             activate(context.site, model)
+        if model["fingerprint"] == each["fingerprint"] and model["releases"] != state["releases"]:
+            with writer(context.db) as holder:
+                batches = predictions.note_releases(context.db, model["id"], state["releases"])
+                holder.apply(f"noting that {model['id']} is up to date", batches)
     return {"models": [each["id"] for each in [*contenders, *state["current"]]]}
 
 

@@ -76,7 +76,9 @@ def _select(context: Context, state: State, _: list) -> State:
         active = next((model for model in models if model["status"] == "active"), None)
         if state.get("only_if_changed") and _is_current(context, models, data, asked):
             lacks_edges = bool(active and count_predictions(db, taxon) != active["predictions"])
-            current.append({"id": (active or models[-1])["id"], "lacks_edges": lacks_edges})
+            current.append(
+                {"id": (active or models[-1])["id"], "fingerprint": data, "lacks_edges": lacks_edges}
+            )
             continue
         teacher: State | None = own
         if own["interactions"] < FEWEST_INTERACTIONS:
