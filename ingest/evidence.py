@@ -35,6 +35,7 @@ def _load_terms() -> dict[str, tuple[str, str]]:
 
 
 _TERMS = _load_terms()
+_IDS_BY_NAME = {name.lower(): id_ for id_, (name, _) in _TERMS.items()}
 # Terms outside the table, and a lab's own words for its assays, are told by their wording.
 _WORDINGS = {
     "predicted": r"predict|in silico|text.?mining|interolog|docking|alphafold|ppigraph",
@@ -44,6 +45,11 @@ _WORDINGS = {
     "purified from cells": r"co.?ip\b|immunoprecip|\b(ap|ip).ms\b|\btap\b|affinity (pur|cap)",
     "co-complex": r"pull.?down|co.?(fraction|purif|sediment|migrat)",
 }
+
+
+def method_id(name: str) -> str | None:
+    """PSI-MI's id for a method as claims name it, such as MI:0018 for "two hybrid"."""
+    return _IDS_BY_NAME.get(name.lower())
 
 
 def weigh(

@@ -62,6 +62,8 @@ def batches(file: InputFile, layout: Layout, size: int) -> Iterator[pl.DataFrame
     rows = (row for row in rows if row.line >= layout.first_line and not row.cells[0].startswith("# "))
     sound_ids: set[str] = set()
     while (table := _table(file, layout.columns, islice(rows, size))).height:
+        # Our own sheets put an apostrophe before what a spreadsheet would take for a formula.
+        table = table.with_columns(pl.col("a", "b").str.replace(r"^'([=+@-])", "$1"))
         _check_ids(file, table, sound_ids)
         if "label" in table.columns:
             table = table.with_columns(label=_labels(file, table))

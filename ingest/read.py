@@ -25,10 +25,18 @@ def read_file(path: Path | str, *, taxon: int | None = None, min_score: int | No
     `taxon` is the species of proteins for which the file states none. `min_score` is STRING's cut-off.
     """
     file = InputFile(path)
-    options = formats.Options(species_of(taxon) if taxon else None, min_score)
+    return _recognise(file).read(file, formats.Options(species_of(taxon) if taxon else None, min_score))
+
+
+def format_of(path: Path | str) -> str:
+    """The `NAME` of the format that `read_file` would take a file for, told from its first lines."""
+    return _recognise(InputFile(path)).NAME
+
+
+def _recognise(file: InputFile) -> ModuleType:
     for format_ in _formats():
         if format_.recognises(file):
-            return format_.read(file, options)
+            return format_
     known = ", ".join(sorted((format_.NAME for format_ in _formats()), key=str.lower))
     raise file.error(
         f"the format is not recognised. In a table of pairs, name the two protein columns a and b. "

@@ -15,6 +15,7 @@ from ppigraph.ingest.identifiers import bare_id
 from ppigraph.ingest.tables import Contents
 
 NAME = "pair table"
+BENCH_SHEET = "bench sheet"  # the format of a table of predictions that has results too
 ORDER = 3
 
 NO_RESULT = "no result, or an inconclusive one"
@@ -60,7 +61,7 @@ def read(file: InputFile, options: Options) -> Contents:
             evidence=[pl.col("label") if has_results else pl.lit(1), column(_ASSAY_NAMES)],
             publications=column(_PUBMED_NAMES).str.replace_all(r"\.0\b|\b10\.\d+/\S+", ""),
         )
-    contents = collector.contents(NAME, "lab")
+    contents = collector.contents(BENCH_SHEET if _are_predictions(set(columns)) else NAME, "lab")
     lines = collector.first_lines()
     return replace(contents, lines={key: lines[key] for key in contents.entries["key"]})
 

@@ -9,7 +9,7 @@ import pytest
 
 from ppigraph.ingest import files, formats, limits
 from ppigraph.ingest.errors import InputError
-from ppigraph.ingest.read import read_file
+from ppigraph.ingest.read import format_of, read_file
 from ppigraph.ingest.tables import CLAIMS, ENTRIES
 from support.samples import BY_FORMAT, DIP_HEADER, dip_row, mitab_row, tables
 
@@ -26,11 +26,11 @@ def test_every_format_has_a_sample():
 
 
 @pytest.mark.parametrize("format_", BY_FORMAT)
-def test_a_format_is_told_by_content_however_it_is_packed(read, format_):
+def test_a_format_is_told_by_content_however_it_is_packed(read, tmp_path, format_):
     text = BY_FORMAT[format_]
     clean = read(text)
 
-    assert clean.format == format_
+    assert clean.format == format_of(tmp_path / "input") == format_
     assert (clean.entries.schema, clean.claims.schema) == (ENTRIES, CLAIMS)
     windows = "\ufeff" + text.replace("\n", "\r\n") + "\r\n"
     for variant in (

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ppigraph.ingest.errors import InputError
+from ppigraph.ingest.evidence import method_id
 from ppigraph.ingest.read import read_file
 from support.samples import DIP_HEADER, dip_row, mitab_row, stated, tables, written
 
@@ -78,6 +79,14 @@ def test_what_is_no_protein_interaction_is_counted_and_leaves_no_entry(read, col
     assert contents.entries["key"].to_list() == ["P00001", "P00002"]
     assert (contents.rows, contents.claims.height) == (2, 1)
     assert [(reason in text, count) for text, count in contents.skipped.items()] == [(True, 1)]
+
+
+def test_a_methods_name_leads_back_to_its_id():
+    assert [method_id(name) for name in ("two hybrid", "3D electron microscopy", "Y2H")] == [
+        "MI:0018",
+        "MI:0410",
+        None,
+    ]
 
 
 def test_a_negative_flag_stays_apart_from_the_interaction(read):

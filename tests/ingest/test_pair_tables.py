@@ -72,12 +72,17 @@ def test_a_first_row_that_only_looks_like_a_header_is_a_pair(read):
 def test_a_bench_sheet_comes_back_with_its_results(read, sheet):
     contents = read(sheet)
 
+    assert contents.format == "bench sheet"
     assert contents.claims.rows() == [
         ("P00001", "P00002", False, ["Y2H"], ["binary"], []),
         ("P00001", "P00003", True, ["co-IP"], ["co-complex"], []),
     ]
     assert contents.entries["key"].to_list() == ["P00001", "P00002", "P00003"]
     assert (contents.rows, contents.skipped) == (4, {"no result, or an inconclusive one": 2})
+
+
+def test_the_apostrophe_that_guards_a_formula_is_dropped(read):
+    assert read("a,b\n'=ONE1,'TWO2\n").entries["key"].to_list() == ["'TWO2", "=ONE1"]
 
 
 def test_a_sheet_with_no_results_yet_changes_nothing(read):
@@ -144,7 +149,7 @@ def test_a_file_without_pairs_is_refused(tmp_path, text, cause):
         read_pairs(written(tmp_path, text))
 
 
-names = st.text("Zq7'\"\\,;é=", min_size=1, max_size=6)
+names = st.text("Zq7'\"\\,;é", min_size=1, max_size=6)
 
 
 @given(st.lists(st.tuples(names, names), min_size=1, max_size=5), st.sampled_from("\t,;"))

@@ -185,7 +185,7 @@ BY_FORMAT = {
     "UniProt subcell.txt": SUBCELL,
     "FASTA": FASTA,
     "accession changes": "old,new\nQ00009,P00001\n",
-    "pair table": BENCH_SHEET,
+    "pair table": 'bait,prey,result,assay\nONE1,TWO2,positive,"Y2H, twice"\nP00001,TRI3,negative,co-IP\n',
 }
 
 
