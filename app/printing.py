@@ -10,7 +10,7 @@ import pandas as pd
 
 # What a spreadsheet would run as a formula.
 _FORMULA = r"^([=@\t\r]|[+-][^\d.]|[+-][\d.]*[^\d.])"
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def _flat(value: Any) -> Any:
@@ -44,20 +44,25 @@ def for_spreadsheets(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _records(table: pd.DataFrame) -> list[dict]:
+def records(table: pd.DataFrame) -> list[dict]:
     return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def one_line(text: str) -> str:
+    """Without the control characters that a terminal would obey, and that XML forbids."""
+    return _CONTROL.sub(" ", text)
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
-    return "" if value is None else _CONTROL.sub(" ", str(value))
+    return "" if value is None else one_line(str(value))
 
 
 def _table_lines(batches: Iterable[pd.DataFrame]) -> Iterator[str]:
     widths: list[int] = []
     for table in batches:
-        rows = [[_cell(value) for value in record.values()] for record in _records(flattened(table))]
+        rows = [[_cell(value) for value in record.values()] for record in records(flattened(table))]
         if not widths:
             header = [_cell(name) for name in table.columns]
             widths = [max(map(len, cells)) for cells in zip(header, *rows, strict=True)]
@@ -75,7 +80,7 @@ def _table_lines(batches: Iterable[pd.DataFrame]) -> Iterator[str]:
 def _json_lines(batches: Iterable[pd.DataFrame]) -> Iterator[str]:
     opening = "[\n"
     for table in batches:
-        for record in _records(table):
+        for record in records(table):
             yield opening + json.dumps(record, default=str)
             opening = ",\n"
     yield "[]\n" if opening == "[\n" else "\n]\n"

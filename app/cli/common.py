@@ -18,6 +18,13 @@ Command = Callable[..., Any]
 
 FORMATS = ("table", "tsv", "csv", "json")
 _INTERRUPTED = 130
+# How --help groups the commands. Any other comes last.
+_SECTIONS = {
+    "Start here": "run status partners predictions report shortlist",
+    "Ask": "explain score similar families query recipes browse export",
+    "Load and train": "ingest annotate gaps releases train models",
+    "Test methods": "evaluate backtest audit reproduce features walks",
+}
 
 
 def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
@@ -42,23 +49,36 @@ taxon_option = click.option(
 )
 
 
+def _clear_line() -> str:
+    """On a terminal, a progress bar may be on the line."""
+    return "\r\033[K" if sys.stderr.isatty() else ""
+
+
 class _Root(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        left = dict(sorted(self.commands.items()))
+        width = max(map(len, left))
+        for title, names in [*_SECTIONS.items(), ("Operate", "")]:
+            listed = [left.pop(name) for name in names.split() or list(left) if name in left]
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{each.name:{width}}", each.get_short_help_str(200)) for each in listed]
+                )
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
         except ppigraph.Error as error:
             raise click.ClickException(str(error)) from None
         except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
+            click.echo(f"{_clear_line()}Interrupted.", err=True)
             context.exit(_INTERRUPTED)
 
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        # A progress bar may be on the line.
-        clear = "\r\033[K" if sys.stderr.isatty() else ""
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        click.echo(f"{clear}{prefix}{record.getMessage()}", err=True)
+        click.echo(f"{_clear_line()}{prefix}{record.getMessage()}", err=True)
 
 
 _MESSAGES = _Messages()
@@ -76,6 +96,9 @@ def cli() -> None:
       ppigraph run --example
       ppigraph run Scere20170205.txt.gz yeast.tsv.gz
       ppigraph partners CDC28
+      ppigraph shortlist --output plate.xlsx
+
+    `ppigraph COMMAND --help` gives each command's options and examples.
     """
     log = logging.getLogger("ppigraph")
     log.setLevel(logging.INFO)
@@ -117,15 +140,25 @@ def with_results(command: Command) -> Command:
     return printing
 
 
-def key_values(context: click.Context, option: click.Parameter, items: tuple[str, ...]) -> dict[str, Any]:
-    """A callback for NAME=VALUE options. A value is JSON if it can be, else text."""
-    values = {}
+def key_texts(context: click.Context, option: click.Parameter, items: tuple[str, ...]) -> dict[str, str]:
+    """A callback for NAME=VALUE options."""
+    texts = {}
     for item in items:
         name, equals, text = item.partition("=")
         if not (name and equals):
             raise click.BadParameter(f"{item!r} is not NAME=VALUE.")
-        try:
-            values[name] = json.loads(text, parse_constant=str)
-        except json.JSONDecodeError:
-            values[name] = text
-    return values
+        texts[name] = text
+    return texts
+
+
+def as_json(text: str) -> Any:
+    """The value that the text spells in JSON, else the text."""
+    try:
+        return json.loads(text, parse_constant=str)
+    except json.JSONDecodeError:
+        return text
+
+
+def key_values(context: click.Context, option: click.Parameter, items: tuple[str, ...]) -> dict[str, Any]:
+    """As `key_texts`, but a value is JSON if it can be."""
+    return {name: as_json(text) for name, text in key_texts(context, option, items).items()}

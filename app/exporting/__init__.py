@@ -1,0 +1,1 @@
+"""The graph in other programs' formats. Each marks predictions, and `ingest` takes none back as evidence."""

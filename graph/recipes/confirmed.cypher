@@ -1,0 +1,6 @@
+// Which predictions did a release or a bench sheet confirm, and how had they ranked?
+// $release release = last: its number, name or file
+MATCH (a)-[c:CONFIRMED_PREDICTION {release: $release}]->(b)
+RETURN a.id AS a, b.id AS b, a.label AS label_a, b.label AS label_b,
+       c.score AS score, c.rank AS rank, c.model AS model
+ORDER BY rank

@@ -1,0 +1,6 @@
+// Which known interactions did a release withdraw?
+// $release release = last: its number, name or file
+MATCH (a)-[r:RETIRED_INTERACTION {until: $release}]->(b)
+RETURN a.id AS a, b.id AS b, a.label AS label_a, b.label AS label_b,
+       r.since AS since, r.sources AS sources, r.pubmed AS pubmed
+ORDER BY a, b

@@ -1,0 +1,144 @@
+"""A plate: the best untested pairs, spread out, with controls and with notes for whoever reads it."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from ppigraph.graph import bench, interactome
+from ppigraph.graph.database import Database, Row
+from ppigraph.graph.models import active_models
+from ppigraph.graph.overview import release_list
+from ppigraph.workers.bench import controls, lists
+from ppigraph.workers.bench.results import Results
+from ppigraph.workers.bench.spread import Literature, spread
+from ppigraph.workers.errors import JobError
+from ppigraph.workers.history import as_release
+from ppigraph.workers.incoming import Incoming
+from ppigraph.workers.networks import one_species
+from ppigraph.workers.wording import some_of, species_label
+
+log = logging.getLogger(__name__)
+
+MOST_WELLS = 10_000
+_CANDIDATES_PER_WELL = 30  # further down, a pair is too weak to be worth its variety
+_FEWEST_CANDIDATES = 3000
+
+
+@dataclass(frozen=True)
+class Wishes:
+    wells: int = 96
+    taxon: int | None = None
+    baits: dict[str, str] = field(default_factory=dict)  # each name, and where it stands
+    exclude: Sequence[Path] = ()
+    assay: str | None = None
+    positive_controls: int = 0
+    random_controls: int = 0
+    per_protein: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.wells <= MOST_WELLS:
+            raise JobError(f"--top must be from 1 to {MOST_WELLS:,}, not {self.wells}.")
+        if min(self.positive_controls, self.random_controls) < 0 or self.predictions < 1:
+            raise JobError(
+                f"The controls must number from 0 to {self.wells - 1}: they count among the --top rows."
+            )
+        if self.per_protein is not None and self.per_protein < 1:
+            raise JobError(f"--per-protein must be 1 or more, not {self.per_protein}.")
+
+    @property
+    def predictions(self) -> int:
+        return self.wells - self.positive_controls - self.random_controls
+
+
+@dataclass(frozen=True)
+class Plate:
+    rows: list[Row]
+    notes: list[str]
+
+
+def check_replaceable(db: Database, path: Path) -> None:
+    if path.is_file() and lists.has_results(path) and not Incoming(path).loaded_as(release_list(db)):
+        raise JobError(
+            f"{path.name} holds results that are not loaded. Load them with `ppigraph ingest`, or write the "
+            "new sheet to another file."
+        )
+
+
+def _sources(releases: list[Row], taxon: int) -> list[str]:
+    """Each database's last release, and the labs, that have reported on the species."""
+    about = [release for release in map(as_release, releases) if taxon in release.taxa]
+    last = {each.series: f"{each.source} {each.name}" if each.whole else each.source for each in about}
+    return list(dict.fromkeys(last.values()))
+
+
+def _candidates(db: Database, model: Row, baits: list[str], wells: int, unfit: set) -> list[Row]:
+    depth = max(_FEWEST_CANDIDATES, _CANDIDATES_PER_WELL * wells)
+    # A bait's own best pairs may stand anywhere in the species' list.
+    found = bench.predictions_of(db, model["id"], baits or None, 10**9 if baits else depth + len(unfit))
+    return [row for row in found if (row["a"], row["b"]) not in unfit][: None if baits else depth]
+
+
+def design(db: Database, wishes: Wishes) -> Plate:
+    taxon = one_species(db, wishes.taxon)
+    if not (models := active_models(db, taxon)):
+        raise JobError(
+            f"There is no active model for {species_label(taxon)} yet. Make one with `ppigraph train`."
+        )
+    baits = lists.find_baits(db, wishes.baits, taxon)
+    excluded = lists.pairs_in(db, wishes.exclude, taxon)
+    releases = release_list(db)
+    results = Results(db, taxon, releases, wishes.assay)
+    unfit = results.negative.union(*excluded.values())
+
+    proteins = interactome.proteins(db)
+    own = proteins.filter(taxon=taxon)["id"].implode()
+    a, b = pl.col("a"), pl.col("b")
+    known = interactome.known(db, taxon).filter(a != b, a.is_in(own), b.is_in(own))
+    chosen = spread(
+        _candidates(db, models[0], baits, wishes.predictions, unfit),
+        wishes.predictions,
+        Literature(known.select("a", "b", "pubmed").iter_rows()),
+        baits=set(baits),
+        per_protein=wishes.per_protein,
+    )
+    if not chosen:
+        raise JobError("No predicted pair is left to test. `ppigraph train --top N` stores more.")
+    if len(chosen) < wishes.predictions:
+        log.warning(
+            "Only %s of the %s predicted pairs asked for are available. `ppigraph train --top N` stores more.",
+            len(chosen),
+            wishes.predictions,
+        )
+
+    absent = ", ".join([*_sources(releases, taxon), *(path.name for path in excluded)])
+    rows = []
+    for row in chosen:
+        failed = results.assays_failed.get((row["a"], row["b"]))
+        tested = f"; negative in {', '.join(failed)}" if failed else ""
+        rows.append(row | {"reason": f"{row['reason']}{tested}; not reported in {absent}"})
+
+    genes = dict(proteins.filter(pl.col("label") != pl.col("id")).select("id", "label").iter_rows())
+    studied = sorted({*known["a"], *known["b"]})
+    for row in [
+        *controls.positive_controls(known, wishes.positive_controls, wishes.assay, results.negative),
+        *controls.random_controls(db, studied, wishes.random_controls, wishes.seed, unfit),
+    ]:
+        rows.append(row | {"gene_a": genes.get(row["a"]), "gene_b": genes.get(row["b"])})
+
+    notes = [
+        f"{len(chosen)} pairs of {species_label(taxon)} predicted by {models[0]['id']}, "
+        f"{wishes.positive_controls} positive controls and {wishes.random_controls} random controls.",
+        f"The predicted pairs are not reported in {absent}. Another database or a paper may have them.",
+        results.yield_in_words(),
+    ]
+    if results.negative:
+        notes.append(f"{len(results.negative):,} pairs that tested negative were left out.")
+    if unused := [
+        genes.get(bait, bait) for bait in baits if not any(bait in (r["a"], r["b"]) for r in chosen)
+    ]:
+        notes.append(f"These baits got no pair: {some_of(unused)}.")
+    return Plate(rows, notes)

@@ -1,0 +1,64 @@
+"""The part of the graph that a user takes away: its proteins, and its edges each marked known or predicted."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from ppigraph.graph import interactome
+from ppigraph.graph.database import Database
+from ppigraph.ingest.evidence import method_id
+from ppigraph.ingest.identifiers import accession_of
+from ppigraph.workers.errors import JobError
+from ppigraph.workers.naming import find_protein
+from ppigraph.workers.wording import species_label, species_of
+
+__all__ = ["Interactome", "accession_of", "method_id", "read_interactome"]
+
+EDGES = ("all", "known", "predicted")
+_COLUMNS = ["a", "b", "gene_a", "gene_b", "status", "score", "rank", "model", "reason", "sources", "methods", "kinds", "pubmed", "since"]
+
+
+@dataclass(frozen=True)
+class Interactome:
+    proteins: pl.DataFrame  # id, gene, label, name, taxon
+    edges: pl.DataFrame  # the predicted, best first, then the known
+
+
+def read_interactome(
+    db: Database,
+    *,
+    taxon: int | None = None,
+    edges: str = "all",
+    top: int | None = None,
+    min_score: float = 0,
+    around: str | None = None,
+) -> Interactome:
+    if edges not in EDGES:
+        raise JobError(f"--edges must be one of {', '.join(EDGES)}, not {edges!r}.")
+    taxon = taxon and species_of(taxon)
+    centre = around and find_protein(db, around, taxon).id
+    proteins = interactome.proteins(db)
+    if taxon and taxon not in proteins["taxon"]:
+        raise JobError(f"No protein of {species_label(taxon)} is loaded.")
+    # `ingest` skips a row with this method, so a prediction stays one even if its other columns are cut.
+    predicted = interactome.predicted(
+        db, taxon, 0 if edges == "known" else None if centre else top, min_score
+    )
+    predicted = predicted.with_columns(status=pl.lit("predicted"), methods=pl.lit(["interaction prediction"]))
+    known = interactome.known(db, taxon).with_columns(status=pl.lit("known"))
+    if centre:
+        at_centre = pl.any_horizontal(pl.col("a", "b") == centre)
+        beyond_top = predicted.filter(at_centre).slice(len(predicted) if top is None else top)
+        predicted = predicted.join(beyond_top, ["a", "b"], "anti", maintain_order="left")
+    table = pl.concat([predicted, known.clear() if edges == "predicted" else known], how="diagonal")
+    if centre:
+        spokes = table.filter(at_centre)
+        table = table.filter(pl.all_horizontal(pl.col("a", "b").is_in([*spokes["a"], *spokes["b"]])))
+
+    genes = proteins.filter(pl.col("label") != pl.col("id"))
+    names = pl.col("a", "b").replace_strict(genes["id"], genes["label"], default=None, return_dtype=pl.String)
+    ends = pl.concat([table["a"], table["b"]]).unique().implode()
+    return Interactome(
+        proteins.filter(pl.col("id").is_in(ends)).sort("id"),
+        table.with_columns(names.name.prefix("gene_")).select(_COLUMNS),
+    )
