@@ -43,7 +43,7 @@ def read(file: InputFile, options: Options) -> Contents:
         # Read as plain pairs, its genetic, negative and low-scoring rows would all become interactions.
         raise file.error(f"this is a database's table, but {RESAVED}", layout.first_line)
     has_results = "label" in layout.columns
-    if not has_results and _are_predictions(set(columns)):
+    if not has_results and _are_predictions(columns):
         raise file.error(
             "this is a table of predictions, which are never loaded as evidence; "
             "to load bench results, add a result column (positive, negative or inconclusive)"
@@ -54,6 +54,8 @@ def read(file: InputFile, options: Options) -> Contents:
 
     collector = ClaimCollector(file, partial(_interactor, options.taxon), _evidence)
     for rows in pairs.batches(file, layout, _BATCH_ROWS):
+        if not has_results:
+            _check_for_results(file, rows, layout)
         collector.add(
             rows,
             a=[pl.col("a")],
@@ -61,14 +63,30 @@ def read(file: InputFile, options: Options) -> Contents:
             evidence=[pl.col("label") if has_results else pl.lit(1), column(_ASSAY_NAMES)],
             publications=column(_PUBMED_NAMES).str.replace_all(r"\.0\b|\b10\.\d+/\S+", ""),
         )
-    contents = collector.contents(BENCH_SHEET if _are_predictions(set(columns)) else NAME, "lab")
+    contents = collector.contents(BENCH_SHEET if _are_predictions(columns) else NAME, "lab")
     lines = collector.first_lines()
     return replace(contents, lines={key: lines[key] for key in contents.entries["key"]})
 
 
-def _are_predictions(columns: set[str]) -> bool:
-    """The columns that `score`, `predictions`, `partners` and `export` write."""
-    return columns == {"a", "b", "score"} or {"score", "rank"} <= columns or bool(columns & _PREDICTION_NAMES)
+def _are_predictions(columns: dict[str, str]) -> bool:
+    """The columns that `score`, `predictions`, `partners` and `export` write, or a query's `p.score`."""
+    names = set(columns)
+    queried = any(label.endswith((".score", ".rank", ".reason")) for label in columns.values())
+    return (
+        queried
+        or names == {"a", "b", "score"}
+        or {"score", "rank"} <= names
+        or bool(names & _PREDICTION_NAMES)
+    )
+
+
+def _check_for_results(file: InputFile, rows: pl.DataFrame, layout: pairs.Layout) -> None:
+    """Results under a name that we do not know would make interactions of the negative ones."""
+    for column in rows.drop("a", "b", "line"):
+        outcomes = {pairs.OUTCOMES.get(word.lower(), "other") for word in column.unique()}
+        if 0 in outcomes and "other" not in outcomes:
+            cause = f"the column {column.name!r} looks like results; name it result, or remove it"
+            raise file.error(cause, layout.first_line)
 
 
 def _interactor(taxon: int | None, text: str) -> Entry:

@@ -96,6 +96,8 @@ def test_a_sheet_with_no_results_yet_changes_nothing(read):
     [
         ("a,b,score,rank,reason\nONE1,TWO2,0.9,1,Alike\n", "predictions, which are never loaded"),
         ("a,b,score\nONE1,TWO2,0.9\n", "predictions, which are never loaded"),
+        ("a.id,b.id,p.score\nONE1,TWO2,0.9\n", "predictions, which are never loaded"),
+        (CLEAN.replace("label", "growth"), "line 1: the column 'growth' looks like results"),
         (BENCH_SHEET.replace("negative", "weak"), "line 3: the result 'weak' is not understood"),
         (CLEAN.replace("CKS1", "2-Sep"), "line 4: '2-Sep' is a date"),
         (CLEAN.replace("CKS1", "01/10/2024"), "line 4: '01/10/2024' is a date"),
@@ -112,7 +114,7 @@ def test_a_sheet_with_no_results_yet_changes_nothing(read):
         ('a,b\nONE1,"TWO2\nTRI3,FOR4\n', "line 2: a quoted cell is not closed"),
         ("ONE1 pp TWO2\nONE1 pp TRI3\n", "name the two protein columns a and b"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_refusals(read, content, cause):
     with pytest.raises(InputError, match=cause):
