@@ -23,8 +23,8 @@ def negatives(db: Database, taxon: int) -> list[Row]:
     """Pairs tested without success: a, b, assays, since, and whether a model had predicted them."""
     return db.read(
         """MATCH (a)-[n:TESTED_NEGATIVE]->(b) WHERE a.taxon = $taxon
-        RETURN collect({a: a.id, b: b.id, assays: n.methods, since: n.since,
-                        predicted: EXISTS { (a)-[:PREDICTED_INTERACTION|CONFIRMED_PREDICTION]->(b) }}) AS rows""",
+        WITH a, n, b, EXISTS { (a)-[:PREDICTED_INTERACTION|CONFIRMED_PREDICTION]->(b) } AS was
+        RETURN collect({a: a.id, b: b.id, assays: n.methods, since: n.since, predicted: was}) AS rows""",
         taxon=taxon,
     )[0]["rows"]
 
@@ -37,6 +37,17 @@ def confirmed_by(db: Database, taxon: int, releases: list[str]) -> list[Row]:
         taxon=taxon,
         releases=releases,
     )
+
+
+def tables_about(db: Database, taxon: int, releases: list[str]) -> set[str]:
+    """Those of the releases that first reported some result for the species."""
+    found = db.read(
+        """MATCH (:Protein {taxon: $taxon})-[r:INTERACTS_WITH|TESTED_NEGATIVE]->() WHERE r.since IN $releases
+        RETURN collect(DISTINCT r.since) AS names""",
+        taxon=taxon,
+        releases=releases,
+    )
+    return set(found[0]["names"])
 
 
 def unrelated(db: Database, pairs: list[tuple[str, str]]) -> set[tuple[str, str]]:

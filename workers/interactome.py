@@ -1,4 +1,4 @@
-"""The part of the graph that a user takes away: its proteins, and its edges each marked known or predicted."""
+"""The part of the graph that a user takes away: proteins, and edges marked known or predicted."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,10 @@ from ppigraph.workers.wording import species_label, species_of
 __all__ = ["Interactome", "accession_of", "method_id", "read_interactome"]
 
 EDGES = ("all", "known", "predicted")
-_COLUMNS = ["a", "b", "gene_a", "gene_b", "status", "score", "rank", "model", "reason", "sources", "methods", "kinds", "pubmed", "since"]
+_COLUMNS = [
+    *("a", "b", "gene_a", "gene_b", "status", "score", "rank", "model", "reason"),
+    *("sources", "methods", "kinds", "pubmed", "since"),
+]
 
 
 @dataclass(frozen=True)

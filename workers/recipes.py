@@ -42,7 +42,10 @@ def _term(db: Database, kind: schema.Node, wanted: str) -> str:
 def _release(db: Database, wanted: str) -> str:
     releases = release_list(db)
     if wanted == "last":
-        return next((each["name"] for each in reversed(releases) if each["taxa"] != "[]"), "")
+        from ppigraph.workers.provenance import is_lab_table  # slow to import
+
+        of_pairs = [each["name"] for each in releases if each["taxa"] != "[]" or is_lab_table(each)]
+        return of_pairs[-1] if of_pairs else ""
     if any(each["name"] == wanted for each in releases):
         return wanted
     from ppigraph.workers.history import find_release  # slow to import

@@ -17,8 +17,8 @@ from ppigraph.graph.terms import terms_of
 from ppigraph.ingest.taxa import SIMULATED_TAXON
 from ppigraph.ml.projection import project
 from ppigraph.workers.errors import JobError
-from ppigraph.workers.history import as_release
 from ppigraph.workers.networks import fingerprint
+from ppigraph.workers.provenance import releases_about
 from ppigraph.workers.wording import species_label, species_name, species_of
 
 BEST_PAIRS = 20_000
@@ -65,7 +65,7 @@ def _species(db: Database, taxon: int) -> dict[str, Any]:
     if own.is_empty():
         raise JobError(f"No protein of {species_label(taxon)} is loaded.")
     known, predicted = interactome.known(db, taxon), interactome.predicted(db, taxon)
-    releases = [row for row in release_list(db) if taxon in as_release(row).taxa]
+    releases = releases_about(db, taxon)
     confirmed, retired = interactome.changed_by(db, taxon, releases[-1]["name"] if releases else "")
 
     ends = [table[end] for table in (known, confirmed, retired) for end in ("a", "b")]

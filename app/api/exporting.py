@@ -33,7 +33,7 @@ class ExportMethods(Methods):
         min_score: float = 0,
         around: str | None = None,
     ) -> pd.DataFrame:
-        """Write known and predicted edges as tsv, parquet, graphml, cx2 or mitab; by default, as the name says.
+        """Write the edges as tsv, parquet, graphml, cx2 or mitab; by default, as the file's name says.
 
         `top` and `min_score` limit the predictions. `around` keeps a protein, its partners and the edges
         among them. Gives a row of counts.
@@ -57,7 +57,7 @@ class ExportMethods(Methods):
         min_score: float = 0,
         around: str | None = None,
     ) -> "networkx.Graph":
-        """The edges that `export` would write, between protein ids. An edge's `status` is known or predicted."""
+        """What `export` would write. Nodes are protein ids; an edge's `status` is known or predicted."""
         from ppigraph.exporting.networks import to_networkx
 
         return to_networkx(
@@ -65,7 +65,7 @@ class ExportMethods(Methods):
         )
 
     def report(self, output: PathLike | None = None, *, taxon: int | None = None) -> Path:
-        """Write one HTML page that needs no network, by default report.html in the workspace. Gives its path."""
+        """Write one offline HTML page, by default report.html in the workspace. Gives its path."""
         from ppigraph.report.page import render
         from ppigraph.workers.reporting import gather
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from ppigraph.api.base import Methods, PathLike, absolute
+from ppigraph.api.base import PathLike, absolute
+from ppigraph.api.exporting import ExportMethods
 from ppigraph.errors import Error
 from ppigraph.graph.database import Row
 from ppigraph.graph.models import active_models, read_models
@@ -41,7 +42,7 @@ def training_options(
     return check_recipe(options | {"taxon": taxon, "language_model": language_model and str(language_model)})
 
 
-class ModelMethods(Methods):
+class ModelMethods(ExportMethods):
     def run(
         self,
         *files: PathLike,
@@ -72,6 +73,7 @@ class ModelMethods(Methods):
         state = self._run(
             "run", files=list(map(str, paths)), offline=offline, force=force, only_if_changed=True, **options
         )
+        self._refresh_report()
         return self._models_among(state["models"])
 
     def train(

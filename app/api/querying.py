@@ -89,7 +89,7 @@ class QueryMethods(Methods):
         return neo4j.GraphDatabase.driver(address.uri, auth=address.auth, telemetry_disabled=True)
 
     def py2neo(self) -> "py2neo.Graph":
-        """This graph for existing py2neo code. py2neo is no longer maintained, so new code should use `query`."""
+        """This graph for existing py2neo code. py2neo is no longer maintained: prefer `query`."""
         try:
             import py2neo
         except ImportError:

@@ -8,7 +8,6 @@ from ppigraph.api.base import PathLike
 from ppigraph.api.bench import BenchMethods
 from ppigraph.api.database import DatabaseMethods
 from ppigraph.api.evaluation import EvaluationMethods
-from ppigraph.api.exporting import ExportMethods
 from ppigraph.api.families import FamilyMethods
 from ppigraph.api.loading import LoadingMethods
 from ppigraph.api.models import ModelMethods
@@ -30,7 +29,6 @@ class Workspace(
     QueryMethods,
     RankingMethods,
     BenchMethods,
-    ExportMethods,
     StatusMethods,
     DatabaseMethods,
     EvaluationMethods,

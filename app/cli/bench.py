@@ -31,8 +31,9 @@ from ppigraph.cli.common import chosen, cli, taxon_option, with_results
 def shortlist(workspace: Any, output: str | None, **options: Any) -> Any:
     """Make a sheet of the best pairs for the bench.
 
-    No protein and no publication may fill the plate. Fill in result (positive, negative or inconclusive), assay
-    and date, and load the sheet with `ingest`: a positive becomes known, and a negative leaves later sheets.
+    No protein and no publication may fill the plate. Fill in result (positive, negative or inconclusive),
+    assay and date, and load the sheet with `ingest`: a positive becomes known, and a negative leaves later
+    sheets.
 
     \b
     Examples:

@@ -10,8 +10,27 @@ from ppigraph.printing import one_line
 from ppigraph.workers.interactome import Interactome, accession_of, method_id
 from ppigraph.workers.wording import species_name
 
-_HEADER = ["ID(s) interactor A", "ID(s) interactor B", "Alt. ID(s) interactor A", "Alt. ID(s) interactor B", "Alias(es) interactor A", "Alias(es) interactor B", "Interaction detection method(s)", "Publication 1st author(s)", "Publication Identifier(s)", "Taxid interactor A", "Taxid interactor B", "Interaction type(s)", "Source database(s)", "Interaction identifier(s)", "Confidence value(s)", "Expansion method(s)", "Biological role(s) interactor A", "Biological role(s) interactor B", "Experimental role(s) interactor A", "Experimental role(s) interactor B", "Type(s) interactor A", "Type(s) interactor B", "Xref(s) interactor A", "Xref(s) interactor B", "Interaction Xref(s)", "Annotation(s) interactor A", "Annotation(s) interactor B", "Interaction annotation(s)", "Host organism(s)", "Interaction parameter(s)", "Creation date", "Update date", "Checksum(s) interactor A", "Checksum(s) interactor B", "Interaction Checksum(s)", "Negative", "Feature(s) interactor A", "Feature(s) interactor B", "Stoichiometry(s) interactor A", "Stoichiometry(s) interactor B", "Identification method participant A", "Identification method participant B"]
 
+def _of_both(*names: str) -> list[str]:
+    return [f"{name} {end}" for name in names for end in "AB"]
+
+
+_HEADER = [
+    *_of_both("ID(s) interactor", "Alt. ID(s) interactor", "Alias(es) interactor"),
+    *("Interaction detection method(s)", "Publication 1st author(s)", "Publication Identifier(s)"),
+    *_of_both("Taxid interactor"),
+    *("Interaction type(s)", "Source database(s)", "Interaction identifier(s)", "Confidence value(s)"),
+    "Expansion method(s)",
+    *_of_both("Biological role(s) interactor", "Experimental role(s) interactor"),
+    *_of_both("Type(s) interactor", "Xref(s) interactor"),
+    "Interaction Xref(s)",
+    *_of_both("Annotation(s) interactor"),
+    *("Interaction annotation(s)", "Host organism(s)", "Interaction parameter(s)"),
+    *("Creation date", "Update date"),
+    *_of_both("Checksum(s) interactor"),
+    *("Interaction Checksum(s)", "Negative"),
+    *_of_both("Feature(s) interactor", "Stoichiometry(s) interactor", "Identification method participant"),
+]
 _DATABASES = {"BioGRID": "0463", "DIP": "0465", "HPRD": "0468", "IntAct": "0469", "MINT": "0471"}
 _TYPES = {
     "binary": ("MI:0915", "physical association"),

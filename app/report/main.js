@@ -12,26 +12,23 @@ function linked(raw) {
   const named = new Map();
   proteins.forEach((protein, place) => {
     const words = [protein.label, protein.id, ...protein.aliases, protein.name ?? ""].join(" ").toLowerCase();
-    Object.assign(protein, { place, words, known: new Map(), predicted: new Map() });
+    Object.assign(protein, { place, words, known: new Map() });
   });
   // A synonym counts only where it is no other protein's own name.
   for (const namesOf of [(protein) => protein.aliases, (protein) => [protein.label], (protein) => [protein.id]]) {
     const tier = new Map();
     for (const protein of proteins) {
-      for (const name of namesOf(protein).map((each) => each.toLowerCase())) tier.set(name, [...(tier.get(name) ?? []), protein]);
+      for (const name of namesOf(protein).map((each) => each.toLowerCase())) tier.get(name)?.push(protein) ?? tier.set(name, [protein]);
     }
     tier.forEach((owners, name) => named.set(name, owners));
   }
   const pairsOf = (columns) => rowsOf({ ...columns, a: columns.a.map((n) => proteins[n]), b: columns.b.map((n) => proteins[n]) });
-  const data = { ...raw, proteins, named, pairsOf };
-  for (const status of ["known", "predicted"]) {
-    data[status] = pairsOf(raw[status]);
-    for (const pair of data[status]) {
-      pair.a[status].set(pair.b, pair);
-      pair.b[status].set(pair.a, pair);
-    }
+  const known = pairsOf(raw.known);
+  for (const pair of known) {
+    pair.a.known.set(pair.b, pair);
+    pair.b.known.set(pair.a, pair);
   }
-  return data;
+  return { ...raw, proteins, named, pairsOf, known, predicted: pairsOf(raw.predicted) };
 }
 
 function showHeader({ name, simulated, counts, model, releases }) {
@@ -60,11 +57,12 @@ async function main() {
   showPredictions(data);
   performance.mark("table");
   await plotlyLoaded;
-  for (const [name, show] of Object.entries({ network: showNetwork, model: showModel, release: showRelease, map: showMap })) {
+  for (const [name, show] of Object.entries({ network: showNetwork, model: showModel, release: showRelease })) {
     await show(data);
     performance.mark(name);
     await breathe();
   }
+  showMap(data);
   document.body.dataset.ready = "";
 }
 

@@ -32,7 +32,8 @@ function drawMap(data) {
   $("mapped").textContent =
     `The ${number(points.length)} best-connected proteins that have this embedding. Only closeness means ` +
     "anything. Drag to zoom; click a protein to see its network.";
-  const legend = { orientation: "h", y: 0, yanchor: "top", itemsizing: "constant" };
+  const place = $("map").clientWidth > 800 ? { y: 0.5 } : { orientation: "h", y: 0, yanchor: "top" };
+  const legend = { ...place, itemsizing: "constant" };
   return draw("map", traces, { xaxis: { visible: false }, yaxis: { visible: false }, legend, showlegend: true });
 }
 
@@ -45,6 +46,11 @@ async function showMap(data) {
   }
   $("vector").replaceChildren(...vectors.map((name) => new Option(PLACED_BY[name], name)));
   $("vector").onchange = $("colour").onchange = () => drawMap(data);
+  // Thousands of points take as long as the rest of the page, so they wait a little unless looked at.
+  await new Promise((resolve) => {
+    new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && resolve()).observe($("map"));
+    setTimeout(resolve, 3000);
+  });
   (await drawMap(data)).on("plotly_click", ({ points }) => {
     choose(data.proteins[points[0].customdata]);
     $("neighbourhood").scrollIntoView({ block: "nearest" });

@@ -1,6 +1,12 @@
 // The model's figures on hidden interactions. A panel whose figures are absent stays hidden.
 const GRID = { gridcolor: "#e9edf1", zeroline: false, fixedrange: true, automargin: true };
 
+const titled = (text) => ({ ...GRID, title: { text, font: { size: 12 }, standoff: 10 } });
+
+function drawChart(id, traces, layout) {
+  return draw(id, traces, { ...layout, margin: { t: 8, r: 12, b: 50, l: 60 } }, { displayModeBar: false });
+}
+
 function reveal(id) {
   $(id).closest("figure").hidden = false;
 }
@@ -13,18 +19,17 @@ function drawBaselines({ kind, metrics }) {
     orientation: "h",
     y: bars.map(([name, ap]) => `${plain(name)} <b>${ap.toPrecision(2)}</b> `),
     x: bars.map(([, ap]) => ap),
-    error_x: { array: ours(metrics.ap_error, null), color: INK, thickness: 1.2 },
+    error_x: { array: ours(metrics.ap_error, NaN), color: INK, thickness: 1.2, width: 0 },
     marker: { color: ours(PREDICTED, GREY) },
     hoverinfo: "skip",
   };
-  const layout = { xaxis: { ...GRID, title: { text: "average precision" } }, yaxis: { ...GRID }, bargap: 0.45 };
-  return draw("baselines", [trace], { ...layout, margin: { t: 8, r: 12, b: 0, l: 0 } }, { displayModeBar: false });
+  return drawChart("baselines", [trace], { xaxis: titled("average precision"), yaxis: { ...GRID }, bargap: 0.45 });
 }
 
 function drawCalibration({ metrics }) {
   const bands = metrics.calibration.filter((band) => band.score > 0);
   const lowest = Math.min(0.01, ...bands.flatMap((band) => [band.score, band.observed || 1])) / 2;
-  const axis = (text) => ({ ...GRID, type: "log", dtick: 1, range: [Math.log10(lowest), 0.1], title: { text } });
+  const axis = (text) => ({ ...titled(text), type: "log", dtick: 1, range: [Math.log10(lowest), 0.1] });
   const ideal = { x: [lowest, 1], y: [lowest, 1], mode: "lines", line: { color: GREY, dash: "dot" }, hoverinfo: "skip" };
   const observed = {
     x: bands.map((band) => band.score),
@@ -35,8 +40,8 @@ function drawCalibration({ metrics }) {
     cliponaxis: false,
     marker: { color: PREDICTED, size: 9, symbol: bands.map((band) => (band.observed ? "circle" : "triangle-down")) },
   };
-  const layout = { xaxis: axis("score"), yaxis: axis("share that were hidden interactions"), showlegend: false };
-  return draw("calibration", [ideal, observed], { ...layout, margin: { t: 8, r: 12, b: 0, l: 0 } }, { displayModeBar: false });
+  const layout = { xaxis: axis("score"), yaxis: axis("share that were hidden"), showlegend: false };
+  return drawChart("calibration", [ideal, observed], layout);
 }
 
 function modelInWords({ metrics, verdict }) {

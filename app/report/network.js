@@ -124,7 +124,12 @@ function drawNetwork(centre, pointedOut) {
 async function showNetwork(data) {
   const [best] = data.predicted.length ? data.predicted : data.known;
   let chosen = { protein: best?.a ?? data.proteins[0], partner: best?.b };
-  const redraw = () => drawNetwork(chosen.protein, chosen.partner);
+  const redraw = () => {
+    const { protein, partner } = chosen;
+    const own = data.predicted.filter(({ a, b }) => a === protein || b === protein);
+    protein.predicted = new Map(own.map((pair) => [pair.a === protein ? pair.b : pair.a, pair]));
+    return drawNetwork(protein, partner);
+  };
   document.addEventListener("choose", ({ detail }) => {
     chosen = detail;
     if (document.activeElement !== $("protein")) $("protein").value = "";

@@ -55,4 +55,5 @@ function showPredictions(data) {
   $("search").oninput = search;
   $("more").onclick = showMore;
   search();
+  $("rows").firstChild?.classList.add("chosen"); // the network view starts at this pair
 }

@@ -2,6 +2,7 @@
 const CHANGES = { confirmed: "Predictions confirmed", added: "Newly known", retired: "Withdrawn" };
 
 const releaseName = (release) => `${release.source} ${release.name}`;
+const panel = (heading, contents) => element("div", {}, element("h3", {}, heading), contents);
 
 function listOfChanges(data, name) {
   const { count, pairs } = data.changes[name];
@@ -11,7 +12,7 @@ function listOfChanges(data, name) {
     name === "confirmed"
       ? table(["Pair", "Rank then", "Score then"], rows.map((pair) => [pairButtons(pair), number(pair.rank), pair.score]))
       : table(["Pair", "Evidence"], rows.map((pair) => [pairButtons(pair), pair.methods || pair.sources]));
-  return count ? [element("h3", {}, heading), listed] : [];
+  return count ? [panel(heading, listed)] : [];
 }
 
 function showRelease(data) {
@@ -31,7 +32,6 @@ function showRelease(data) {
   const history = data.releases.map((each) => [each.file, each.loaded_at.slice(0, 10), number(each.added), number(each.removed)]);
   $("changes").replaceChildren(
     ...Object.keys(CHANGES).flatMap((name) => listOfChanges(data, name)),
-    element("h3", {}, "All releases"),
-    table(["File", "Loaded", "Added", "Removed"], history.reverse()),
+    panel("All releases", table(["File", "Loaded", "Added", "Removed"], history.reverse())),
   );
 }

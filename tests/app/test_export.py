@@ -89,7 +89,7 @@ def test_other_readers_find_the_graph_and_ingest_finds_no_evidence_for_a_predict
         assert read(path) == expected, ending
         if ending != "mitab":
             assert re.search(
-                "never loaded as evidence|format is not recognised|not text", refusal("ingest", path)
+                "never loaded as evidence|format is not recognised|not UTF-8 text", refusal("ingest", path)
             )
 
     # Even with the columns that tell it from a lab's table cut away, the method marks a prediction.

@@ -78,7 +78,8 @@ def test_every_recipe_gives_the_answer_worked_out_by_hand(workspace, tmp_path):
 def test_every_recipe_starts_from_an_index(workspace):
     workspace.query(
         """UNWIND range(1, 500) AS n
-        CREATE (a:Protein {id: 'a' + n, taxon: n % 50})-[:PREDICTED_INTERACTION {rank: n}]->(b:Protein {id: 'b' + n}),
+        CREATE (a:Protein {id: 'a' + n, taxon: n % 50}), (b:Protein {id: 'b' + n}),
+               (a)-[:PREDICTED_INTERACTION {rank: n}]->(b),
                (a)-[:INTERACTS_WITH]->(b), (a)-[:CONFIRMED_PREDICTION {release: 'r' + n}]->(b),
                (a)-[:RETIRED_INTERACTION {until: 'r' + n}]->(b), (a)-[:TESTED_NEGATIVE]->(b),
                (a)-[:LOCATED_IN]->(:Location {name: 'l' + n}), (a)-[:MEMBER_OF]->(:Family {name: 'f' + n})""",

@@ -41,7 +41,7 @@ def test_two_plates_go_to_the_bench_and_come_back(workspace, tmp_path):
     sheet, said = _sheet(path, "--top", 6, "--positive-controls", 1, "--random-controls", 1)
     assert list(sheet[0]) == COLUMNS
     assert [row["rank"] for row in sheet] == ["1", "2", "3", "4", "", ""]
-    assert sheet[0]["reason"] == "G1 is near G3; not reported in DIP 2020-01-01"
+    assert sheet[0]["reason"] == "G1 is near G3. Not reported in DIP 2020-01-01."
     assert sheet[3]["gene_b"] == f"'{HOSTILE}"
     assert "No bench yield is promised" in said
     listed = [(row["a"], row["b"]) for row in sheet]
@@ -61,16 +61,13 @@ def test_two_plates_go_to_the_bench_and_come_back(workspace, tmp_path):
 
     second, said = _sheet(path, "--top", 3, "--assay", "Co-IP", "--random-controls", 1)
     assert [(row["rank"], row["assay"]) for row in second] == [("2", "Co-IP"), ("3", "Co-IP"), ("", "Co-IP")]
-    assert second[0]["reason"].endswith("negative in Y2H; not reported in DIP 2020-01-01, lab")
-    assert "none of your results in Co-IP" in said
+    assert second[0]["reason"].endswith("Negative in Y2H. Not reported in DIP 2020-01-01, lab.")
+    assert "until some of your own results in Co-IP" in said
     _fill_in(path, second, ["positive", "negative", ""], "Co-IP")
     workspace.ingest(path)
     assert pairs(workspace) == known | {*listed[:2]}
     assert pairs(workspace, "TESTED_NEGATIVE") == {*listed[1:3], *listed[4:]}
-    assert (
-        "2 predicted pairs that your earlier sheets tested in Y2H, 1 were"
-        in command("shortlist", "--assay", "Y2H").stderr
-    )
+    assert "found 1 of 2 predicted pairs positive in Y2H" in command("shortlist", "--assay", "Y2H").stderr
     # The interval is that of R's binom.test(2, 3).
     assert "a yield of 67% (95% interval 9% to 99%)" in command("shortlist").stderr
 
@@ -99,7 +96,7 @@ def test_baits_and_exclusions_narrow_the_list(workspace, tmp_path):
     table = releases.sheet(tmp_path / "theirs.tsv", "G3\tg1", "G1\tSTRANGER")
     database = releases.dip(tmp_path / "other.txt", [(4, 2)])
     assert _ranks("--exclude", table, "--exclude", database) == [2, 4, 5]
-    assert rows("shortlist", "--exclude", table)[0]["reason"].endswith("DIP 2020-01-01, theirs.tsv")
+    assert rows("shortlist", "--exclude", table)[0]["reason"].endswith("DIP 2020-01-01, theirs.tsv.")
     workspace.shortlist(tmp_path / "out.csv", top=2)
     assert _ranks("--exclude", tmp_path / "out.csv") == [3, 4, 5]
     assert "Only 5 of the 96" in command("shortlist").stderr

@@ -25,7 +25,7 @@ def _enough(controls: list[Row], count: int, kind: str) -> list[Row]:
 def positive_controls(
     known: pl.DataFrame, count: int, assay: str | None, unfit: Collection[Pair]
 ) -> list[Row]:
-    """Well-attested pairs, no two with a protein in common. Seen in this assay is best, then in a binary one."""
+    """Well-attested pairs with no protein in common. Seen in this assay is best, then in a binary one."""
 
     def merit(row: Row) -> tuple[bool, ...]:
         in_assay = bool(assay and row["methods"]) and is_among(assay, row["methods"])
@@ -40,7 +40,7 @@ def positive_controls(
             taken.update(pair)
             evidence = f"{', '.join(row['sources'])} (publications: {len(row['pubmed'])})"
             controls.append(
-                {"a": row["a"], "b": row["b"], "reason": f"positive control: known from {evidence}"}
+                {"a": row["a"], "b": row["b"], "reason": f"Positive control: known from {evidence}."}
             )
     return _enough(controls, count, "positive")
 
@@ -54,5 +54,5 @@ def random_controls(
     drawn = (sorted(chance.sample(proteins, 2)) for _ in range(draws))
     pairs = list(dict.fromkeys((a, b) for a, b in drawn if (a, b) not in unfit))[: _DRAWS_PER_CONTROL * count]
     free = bench.unrelated(db, pairs)
-    reason = "random control: neither known nor predicted"
+    reason = "Random control: neither known nor predicted."
     return _enough([{"a": a, "b": b, "reason": reason} for a, b in pairs if (a, b) in free], count, "random")

@@ -15,9 +15,9 @@ from ppigraph.workers.bench import controls, lists
 from ppigraph.workers.bench.results import Results
 from ppigraph.workers.bench.spread import Literature, spread
 from ppigraph.workers.errors import JobError
-from ppigraph.workers.history import as_release
 from ppigraph.workers.incoming import Incoming
 from ppigraph.workers.networks import one_species
+from ppigraph.workers.provenance import releases_about
 from ppigraph.workers.wording import some_of, species_label
 
 log = logging.getLogger(__name__)
@@ -68,10 +68,9 @@ def check_replaceable(db: Database, path: Path) -> None:
         )
 
 
-def _sources(releases: list[Row], taxon: int) -> list[str]:
-    """Each database's last release, and the labs, that have reported on the species."""
-    about = [release for release in map(as_release, releases) if taxon in release.taxa]
-    last = {each.series: f"{each.source} {each.name}" if each.whole else each.source for each in about}
+def _sources(releases: list[Row]) -> list[str]:
+    """Each database's last release, and the labs."""
+    last = {r["series"]: f"{r['source']} {r['name']}" if r["whole"] else r["source"] for r in releases}
     return list(dict.fromkeys(last.values()))
 
 
@@ -90,8 +89,8 @@ def design(db: Database, wishes: Wishes) -> Plate:
         )
     baits = lists.find_baits(db, wishes.baits, taxon)
     excluded = lists.pairs_in(db, wishes.exclude, taxon)
-    releases = release_list(db)
-    results = Results(db, taxon, releases, wishes.assay)
+    releases = releases_about(db, taxon)
+    results = Results(db, taxon, release_list(db), wishes.assay)
     unfit = results.negative.union(*excluded.values())
 
     proteins = interactome.proteins(db)
@@ -109,17 +108,17 @@ def design(db: Database, wishes: Wishes) -> Plate:
         raise JobError("No predicted pair is left to test. `ppigraph train --top N` stores more.")
     if len(chosen) < wishes.predictions:
         log.warning(
-            "Only %s of the %s predicted pairs asked for are available. `ppigraph train --top N` stores more.",
+            "Only %s of the %s pairs asked for are available. `ppigraph train --top N` stores more.",
             len(chosen),
             wishes.predictions,
         )
 
-    absent = ", ".join([*_sources(releases, taxon), *(path.name for path in excluded)])
+    absent = ", ".join([*_sources(releases), *(path.name for path in excluded)])
     rows = []
     for row in chosen:
         failed = results.assays_failed.get((row["a"], row["b"]))
-        tested = f"; negative in {', '.join(failed)}" if failed else ""
-        rows.append(row | {"reason": f"{row['reason']}{tested}; not reported in {absent}"})
+        tested = f" Negative in {', '.join(failed)}." if failed else ""
+        rows.append(row | {"reason": f"{row['reason'].rstrip('.')}.{tested} Not reported in {absent}."})
 
     genes = dict(proteins.filter(pl.col("label") != pl.col("id")).select("id", "label").iter_rows())
     studied = sorted({*known["a"], *known["b"]})
@@ -130,13 +129,13 @@ def design(db: Database, wishes: Wishes) -> Plate:
         rows.append(row | {"gene_a": genes.get(row["a"]), "gene_b": genes.get(row["b"])})
 
     notes = [
-        f"{len(chosen)} pairs of {species_label(taxon)} predicted by {models[0]['id']}, "
-        f"{wishes.positive_controls} positive controls and {wishes.random_controls} random controls.",
+        f"{species_label(taxon)}, model {models[0]['id']}. Predicted pairs: {len(chosen)}; "
+        f"positive controls: {wishes.positive_controls}; random controls: {wishes.random_controls}.",
         f"The predicted pairs are not reported in {absent}. Another database or a paper may have them.",
         results.yield_in_words(),
     ]
     if results.negative:
-        notes.append(f"{len(results.negative):,} pairs that tested negative were left out.")
+        notes.append(f"Pairs left out because they tested negative: {len(results.negative):,}.")
     if unused := [
         genes.get(bait, bait) for bait in baits if not any(bait in (r["a"], r["b"]) for r in chosen)
     ]:

@@ -42,12 +42,12 @@ class Results:
         hits, tested = len(self._hits), len(self._hits | self._misses)
         within = f" in {self._assay}" if self._assay else ""
         if not tested:
-            return f"No bench yield is promised: none of your results{within} is loaded yet, and a score is not a yield."
+            return f"No bench yield is promised until some of your own results{within} are loaded."
         # Clopper and Pearson's interval.
         low = betaincinv(hits, tested - hits + 1, 0.025) if hits else 0
         high = betaincinv(hits + 1, tested - hits, 0.975) if hits < tested else 1
         return (
-            f"Of the {tested:,} predicted pairs that your earlier sheets tested{within}, {hits:,} were positive: "
-            f"a yield of {hits / tested:.0%} (95% interval {low:.0%} to {high:.0%}). Pairs further down the "
-            "list will probably yield less."
+            f"Your earlier sheets found {hits:,} of {tested:,} predicted pairs positive{within}: "
+            f"a yield of {hits / tested:.0%} (95% interval {low:.0%} to {high:.0%}). Pairs further "
+            "down the list will probably yield less."
         )

@@ -17,29 +17,33 @@ class Literature:
     """Which publications report each protein's known interactions."""
 
     def __init__(self, interactions: Iterable[tuple[str, str, list[str]]]) -> None:
-        self._degrees: Counter[str] = Counter()
+        self._by_partner: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
         self._by_protein: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._totals: Counter[str] = Counter()
+        self._interactions = 0
         for a, b, publications in interactions:
+            self._interactions += 1
             self._totals.update(publications)
-            for protein in (a, b):
-                self._degrees[protein] += 1
+            for protein, partner in ((a, b), (b, a)):
+                self._by_partner[protein][partner] = publications
                 self._by_protein[protein].update(publications)
-        self._interactions = self._degrees.total() / 2
 
     def behind(self, a: str, b: str) -> set[str]:
-        """The publications that report interactions of both proteins, or most of those of one."""
-        both = self._by_protein[a].keys() & self._by_protein[b].keys()
-        return both | {
-            publication
-            for protein in (a, b)
-            for publication, count in self._by_protein[protein].items()
-            if 2 * count > self._degrees[protein]
-        }
+        """Those that report interactions of both proteins, most of one's, or one with a shared partner."""
+        found = self._by_protein[a].keys() & self._by_protein[b].keys()
+        shared = self._by_partner[a].keys() & self._by_partner[b].keys()
+        for protein in (a, b):
+            partners = self._by_partner[protein]
+            found.update(
+                each for each, count in self._by_protein[protein].items() if 2 * count > len(partners)
+            )
+            found.update(each for partner in shared for each in partners[partner])
+        return found
 
     def allowance(self, publication: str, wells: int) -> int:
-        """A quarter of the plate; more only if the publication is a larger part of all that is known."""
-        return math.ceil(wells * max(_SHARE_PER_PUBLICATION, self._totals[publication] / self._interactions))
+        """A quarter of the plate, unless the publication is most of all that is known."""
+        share = self._totals[publication] / self._interactions
+        return math.ceil(wells * (share if share > 0.5 else _SHARE_PER_PUBLICATION))
 
 
 def spread(
@@ -50,7 +54,7 @@ def spread(
     baits: Collection[str] = (),
     per_protein: int | None = None,
 ) -> list[Row]:
-    """The best `wells` candidates within the limits. All but a stated `per_protein` give way to fill the plate."""
+    """The best `wells` candidates within limits, which give way to fill the plate; `per_protein` does not."""
 
     def limit(kind: str, name: str, slack: int) -> int:
         if kind == "publication":
