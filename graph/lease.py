@@ -1,18 +1,14 @@
 """The one writer's lease, held in the graph itself."""
 
 import logging
-import os
-import socket
 import time
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-import psutil
-
 from ppigraph.graph.database import Database
 from ppigraph.graph.errors import GraphError
+from ppigraph.graph.owners import has_died, lease_seconds, new_owner
 from ppigraph.graph.ticker import every
 
 log = logging.getLogger(__name__)
@@ -34,20 +30,8 @@ class GraphState:
 
     @property
     def has_live_writer(self) -> bool:
-        if not (self.leased and self.owner):
-            return False
         # A writer that died on this host need not be waited for. A wrong guess is safe: see WHILE_HELD.
-        place, pid, _ = self.owner.rsplit(":", 2)
-        return place != _place() or psutil.pid_exists(int(pid))
-
-
-def _place() -> str:
-    """Names the set of processes that can see each other's ids; containers may share a host name."""
-    return f"{socket.gethostname()}:{int(psutil.Process(psutil.pids()[0]).create_time())}"
-
-
-def _lease_seconds() -> float:
-    return float(os.environ.get("PPIGRAPH_LEASE_SECONDS") or 30)
+        return bool(self.leased and self.owner and not has_died(self.owner))
 
 
 def graph_state(db: Database) -> GraphState:
@@ -66,7 +50,7 @@ def _hold(db: Database, owner: str, replacing: str | None) -> bool:
             "SET s.owner = $owner, s.lease_until = timestamp() + $milliseconds RETURN 1",
             owner=owner,
             replacing=replacing,
-            milliseconds=int(1000 * _lease_seconds()),
+            milliseconds=int(1000 * lease_seconds()),
         )
     )
 
@@ -74,7 +58,7 @@ def _hold(db: Database, owner: str, replacing: str | None) -> bool:
 @contextmanager
 def lease(db: Database) -> Iterator[str]:
     """Wait to become the writer, and stay it until the block ends. Gives the owner's name."""
-    owner = f"{_place()}:{os.getpid()}:{uuid.uuid4().hex}"
+    owner = new_owner()
     try:
         told = False
         while (state := graph_state(db)).has_live_writer or not _hold(db, owner, state.owner or ""):
@@ -82,7 +66,7 @@ def lease(db: Database) -> Iterator[str]:
                 log.info("Waiting for another command to finish writing.")
                 told = True
             time.sleep(0.1)
-        with every(_lease_seconds() / 6, lambda: _hold(db, owner, None)):
+        with every(lease_seconds() / 6, lambda: _hold(db, owner, None)):
             yield owner
     finally:
         with suppress(GraphError):  # with the server gone, the lease runs out by itself

@@ -30,7 +30,12 @@ class _Entry:
     @property
     def links(self) -> list[str]:
         """The ids by which other files may speak of the same protein."""
-        return [self.key, *(self.xrefs or ())]
+        return [self.key, self.own_id, *(self.xrefs or ())]
+
+    @property
+    def own_id(self) -> str:
+        """What it is called while nothing says which protein it is."""
+        return self.accessions[0] if self.accessions and len(self.accessions) == 1 else self.key
 
     @property
     def names(self) -> list[tuple[int | None, str]]:
@@ -153,7 +158,7 @@ def identify(entries: pl.DataFrame) -> pl.DataFrame:
         candidates = candidates & linked or candidates or linked or accessions.named(group)
         if len(candidates) > 1:
             candidates = accessions.narrowed(candidates, group, in_use) or candidates
-        id_ = candidates.pop() if len(candidates) == 1 else min(entry.key for entry in group)
+        id_ = candidates.pop() if len(candidates) == 1 else min(entry.own_id for entry in group)
         for entry in group:
             entry.id, entry.candidates = id_, candidates
 

@@ -140,6 +140,12 @@ def _load_files(context: Context, state: State, _: list) -> State:
     }
 
 
+def _report_counts(context: Context, state: State, _: list) -> None:
+    for row in state["loaded"]:
+        if row["added"] or row["removed"] or row["changed"]:
+            log.info("%s: %s.", row["file"], ", ".join(f"{row[name]:,} {name}" for name in _COUNTS))
+
+
 def _report(context: Context, state: State, _: list) -> None:
     if not state.get("dry_run"):
         report_gaps(context.db)
@@ -167,6 +173,7 @@ def _undo(context: Context, state: State, _: list) -> State:
 
 
 LOAD = Step(title="Loading", combine=_load_files)
+REPORT_COUNTS = Step(title="Counting", combine=_report_counts)
 REPORT_GAPS = Step(title="Checking proteins", combine=_report)
 INGEST = [LOAD, REPORT_GAPS]
 UNDO = [Step(title="Finding the last release", combine=_choose_last), Step(title="Undoing", combine=_undo)]

@@ -12,6 +12,7 @@ from ppigraph.workers import (
     training,
 )
 
+_LOAD = [loading.LOAD, loading.REPORT_COUNTS, annotating.IF_ONLINE, loading.REPORT_GAPS]
 _TRAIN = [
     selection.SELECT,
     training.HOMOLOGY,
@@ -23,4 +24,4 @@ _TRAIN = [
 
 EMBED = [snapshot.SNAPSHOT, *embedding.EMBED]
 TRAIN = [snapshot.SNAPSHOT, *_TRAIN]
-RUN = [loading.LOAD, annotating.IF_ONLINE, loading.REPORT_GAPS, *EMBED, *_TRAIN, families.PREDICT_FAMILIES]
+RUN = [*_LOAD, *EMBED, *_TRAIN, families.PREDICT_FAMILIES]
