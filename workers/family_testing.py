@@ -28,8 +28,8 @@ _VECTORS_FILE = "family-vectors.npy"
 def _read(context: Context, state: State, _: list) -> State:
     network = read_network(context.site.existing_db, state["taxon"])
     evaluation.require_families(network)
-    if "min_members" in state:
-        evaluation.classes_of(network, state["min_members"])  # refuses before the slow steps
+    if state.get("plots"):
+        Path(state["plots"]).mkdir(parents=True, exist_ok=True)  # a bad folder is refused before the work
     save_networks(context, {network.taxon: network})
     return {"taxon": network.taxon}
 
@@ -38,12 +38,22 @@ def _network(context: Context, state: State) -> Network:
     return network_of(context, state["taxon"])
 
 
+def _tested(context: Context, state: State) -> Network:
+    """The species, without the sequences that no fold holds: the language model need not read those."""
+    network = _network(context, state)
+    if "min_members" not in state:
+        return network
+    classes = evaluation.classes_of(network, state["min_members"])
+    kept = [sequence if name else "" for sequence, name in zip(network.sequences, classes, strict=True)]
+    return replace(network, sequences=kept)
+
+
 def _data(context: Context, state: State) -> Data:
-    return family_data(context.site, _network(context, state), state["language_model"])
+    return family_data(context.site, _tested(context, state), state["language_model"])
 
 
 def _plan_homology(context: Context, state: State) -> list[int]:
-    return SequenceCache(context.site).missing("homology", _network(context, state).sequences)
+    return SequenceCache(context.site).missing("homology", _tested(context, state).sequences)
 
 
 def _embed(context: Context, state: State, _: list) -> None:
@@ -92,7 +102,7 @@ def _measure_precision(context: Context, state: State, _: list) -> State:
 
 _PREPARE = [
     Step(title="Reading the graph", combine=_read),
-    embedding_step(lambda context, state: [(state["language_model"], _network(context, state).sequences)]),
+    embedding_step(lambda context, state: [(state["language_model"], _tested(context, state).sequences)]),
     replace(training.HOMOLOGY, plan=_plan_homology),
 ]
 EVALUATE = [

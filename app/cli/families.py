@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ppigraph.cli.common import cli, taxon_option, with_results
+from ppigraph.cli.detaching import detachable
 
 _seed_option = click.option(
     "--seed", type=int, default=0, metavar="N", help="Chooses the folds.  [default: 0]"
@@ -46,6 +47,7 @@ def families(workspace: Any, **options: Any) -> Any:
 @_seed_option
 @_language_option
 @with_results
+@detachable
 def evaluate(workspace: Any, **options: Any) -> Any:
     """Five-fold F1 of the default, the published classifier and their baselines.
 
@@ -61,6 +63,7 @@ def evaluate(workspace: Any, **options: Any) -> Any:
 @_seed_option
 @_language_option
 @with_results
+@detachable
 def precision(workspace: Any, **options: Any) -> Any:
     """Hide known families, and count how many of the edges that would be written are right.
 

@@ -26,17 +26,21 @@ def require_families(network: Network) -> None:
 
 
 def classes_of(network: Network, min_members: int) -> np.ndarray:
-    """Each protein's broadest family; empty if that is too small, or if the protein has no sequence."""
+    """Each protein's broadest family; empty if that is too small.
+
+    Only proteins with a sequence and an interaction count, since the published classifier needs both.
+    """
     if min_members < FOLDS:
         raise ModelError(f"A family needs at least {FOLDS} members to be in each of {FOLDS} folds.")
     broadest = [
-        names[0] if names and sequence else SILENT
-        for names, sequence in zip(network.families, network.sequences, strict=True)
+        names[0] if names and sequence and degree else SILENT
+        for names, sequence, degree in zip(network.families, network.sequences, network.degrees, strict=True)
     ]
     large = {name for name, size in Counter(broadest).items() if name and size >= min_members}
     if len(large) < 2:
         raise ModelError(
-            f"Fewer than two families have {min_members} members with a sequence. Lower --min-members."
+            f"Fewer than two families have {min_members} members with a sequence and an interaction. "
+            "Lower --min-members."
         )
     return np.array([name if name in large else SILENT for name in broadest])
 

@@ -8,25 +8,20 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 from torch import nn
 
-from ppigraph.ml import cbow, neural
-from ppigraph.ml.autoencoder import Encoder
-from ppigraph.ml.descriptors.sets import describe
+from ppigraph.ml import neural
 from ppigraph.ml.model import Data
+from ppigraph.ml.published import modalities
 
 EPOCHS = 200
 
-_WALK_LENGTH, _WALKS_PER_PROTEIN = 10, 4
 _BATCH, _DROPOUT = 64, 0.5
 _HIDDEN = (256, 128)  # the paper gives three layers, but no widths
 
 
 def protein_vectors(data: Data, seed: int) -> np.ndarray:
     """The paper's 192 numbers for each protein, standardised. No walk passes through a family."""
-    assert data.walker is not None
-    descriptors = describe(data.network.sequences, "multimodal")
-    encoder, _ = Encoder.fit(descriptors, seed=seed, as_published=True)
-    walks = data.walker(data.network, _WALK_LENGTH, _WALKS_PER_PROTEIN, seed)
-    return scale(np.c_[encoder(descriptors), cbow.embed(walks, len(data.network), seed=seed)].astype(float))
+    learnt, _ = modalities.learn(data, seed, as_published=True)
+    return scale(modalities.vectors(data, learnt, seed, as_published=True).astype(float))
 
 
 def name_by_vectors(

@@ -20,9 +20,6 @@ _RIDGE = 1.0
 _DIRECTIONS = 30
 _PLAIN_WEIGHT = 0.5  # of the plain likeness of two proteins, beside that in the learnt space
 
-# Dot products of multiples of this are exact in float32, so no score depends on the order of the sum.
-_STEP = 2.0**-11
-
 
 class LanguagePairModel(PairClassifier):
     """The dot product of two rows of `vectors` is the pair's closeness."""
@@ -52,8 +49,7 @@ class LanguagePairModel(PairClassifier):
             raise ModelError("This model was trained with another language model. Give the same one.")
         plain = whitening(language)
         learnt = unit(_kernel(plain, self.learnt["landmarks"]) @ self.learnt["directions"])
-        vectors = np.c_[learnt, _PLAIN_WEIGHT**0.5 * plain] * language.any(axis=1, keepdims=True)
-        return np.round(vectors / _STEP) * _STEP
+        return np.c_[learnt, _PLAIN_WEIGHT**0.5 * plain] * language.any(axis=1, keepdims=True)
 
     def _closeness(self, pairs: np.ndarray) -> np.ndarray:
         chunks = np.array_split(pairs, len(pairs) // 4096 + 1)
