@@ -138,11 +138,12 @@ def give_up(db: Database, task: Task, owner: str, *, attempts: int, error: str) 
 
 def claimed(db: Database) -> list[Row]:
     """The `id`, `owner` and `lease_until` of every claimed task, and whether it is `overdue`."""
-    return db.read(
+    found = db.read(
         """MATCH (t:Task) WHERE t.owner IS NOT NULL
         RETURN t.id AS id, t.owner AS owner, t.lease_until AS lease_until,
                t.lease_until < timestamp() AS overdue"""
     )
+    return [task for task in found if None not in task.values()]  # one may end while it is being read
 
 
 def unanswered(db: Database, seconds: float) -> list[Task]:

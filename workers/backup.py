@@ -69,6 +69,7 @@ def back_up(site: Site, path: Path, *, force: bool = False) -> Row:
             for folder in sorted(models.iterdir()):
                 for model_file in sorted(folder.rglob("*")) if folder.name in ids else ():
                     archive.write(model_file, model_file.relative_to(site.folder), zipfile.ZIP_DEFLATED, 1)
+            manifest["members"] = archive.namelist()
             archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
             holder.apply("backing up", [])  # fails if the lease was lost on the way
         file.flush()
@@ -97,7 +98,7 @@ def _unpack(path: Path, folder: Path) -> tuple[Row, dict[Kind, pl.DataFrame]]:
                     [elements.empty(kind), *map(pl.read_parquet, stored)], how="diagonal"
                 )
                 tables[kind] = tables[kind].select(elements.columns_of(kind).names())
-            archive.extractall(folder, [name for name in archive.namelist() if name.startswith("models/")])
+            archive.extractall(folder, [name for name in manifest["members"] if name.startswith("models/")])
     except (
         zipfile.BadZipFile,
         zlib.error,

@@ -69,6 +69,7 @@ def run_here(site: Site, kind: str, options: State, *, job_id: str | None = None
                 ):
                     results.append(_as_sent(step.part(context, state, part)))
                     record.reach(parts_done=len(results))
+                record.check_in()
                 state |= _as_sent(step.combine(context, state, results) or {})
     except BaseException as error:
         with suppress(GraphError):  # the error at hand says more
@@ -98,6 +99,11 @@ class _Record:
         if self._is_cancelled:
             raise JobError(f"Job {self.id} was cancelled.")
         self._properties = self._properties | progress
+
+    def check_in(self) -> None:
+        """A combination may change the graph, so it never begins after a cancellation."""
+        self.note()
+        self.reach()
 
     def note(self, **outcome: Any) -> None:
         if not self._site.is_connected:

@@ -14,6 +14,8 @@ from ppigraph.graph import jobs
 from ppigraph.graph.database import Row
 from ppigraph.graph.schedules import read_schedules, remove_schedule
 
+log = logging.getLogger(__name__)
+
 _DETACHABLE = ("ingest", "annotate", "run", "train", "evaluate", "audit", "reproduce", "backtest")
 _JOB = ["id", "kind", "state", "progress", "attempts", "created_at", "ended_at", "schedule", "error"]
 _SCHEDULE = ["name", "cron", "timezone", "watch", "options", "next_run", "outcome"]
@@ -66,6 +68,8 @@ class ServiceMethods(ModelMethods):
         from ppigraph.workers.service.dispatch import follow
 
         state = follow(self._site, job)
+        if state.get("only_if_changed"):  # `run`, which ends with the report
+            self._refresh_report()
         if "rows" not in state and "models" in state:
             return self._models_among(state["models"])
         if "annotated" in state:
@@ -136,7 +140,7 @@ class ServiceMethods(ModelMethods):
 
         if job := start(self._site, name):
             return self.jobs_wait(job)
-        logging.getLogger(__name__).info("Nothing new.")
+        log.info("Nothing new.")
         return self._models_among([])
 
     def scheduler(self, *, check: bool = False) -> None:
@@ -148,4 +152,10 @@ class ServiceMethods(ModelMethods):
         else:
             from ppigraph.workers.service.scheduler import run_scheduler
 
-            run_scheduler(self._site)
+            run_scheduler(self._site, self._follow_unattended)
+
+    def _follow_unattended(self, job: str) -> None:
+        try:
+            self.jobs_wait(job)
+        except Error as error:
+            log.error("Job %s: %s", job, error)

@@ -1,6 +1,6 @@
 """Redis and Celery: sending tasks to a workspace's workers, and knowing who listens."""
 
-import os
+import logging
 import socket
 import ssl
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,10 @@ from ppigraph.graph.tasks import Task
 from ppigraph.graph.ticker import every
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.running import broker_url
+from ppigraph.workers.service.logs import log_as_service
 from ppigraph.workers.site import Site
+
+log = logging.getLogger(__name__)
 
 UNREACHABLE = (redis.RedisError, OperationalError)
 
@@ -117,22 +120,37 @@ class Broker:
     def is_queue_empty(self) -> bool:
         return not self.redis.llen(self.queue)
 
-    def has(self, role: str, host: str = "*") -> bool:
-        """Whether a worker, or a scheduler, has reported lately."""
-        return any(self.redis.scan_iter(f"{self.queue}:{role}:{host}:*", count=1000))
+    def has(self, role: str, *, here: bool = False) -> bool:
+        """Whether a worker, or a scheduler, has reported lately; with `here`, from this host."""
+        return bool(self.redis.exists(self._presence_keys(role)[here]))
+
+    def _presence_keys(self, role: str) -> list[str]:
+        return [f"{self.queue}:{role}", f"{self.queue}:{role}:{socket.gethostname()}"]
 
     @contextmanager
-    def present_as(self, role: str) -> Iterator[None]:
-        key = f"{self.queue}:{role}:{socket.gethostname()}:{os.getpid()}"
+    def serving_as(self, role: str) -> Iterator[None]:
+        """Check that this process can serve the workspace, and report for as long as the block runs."""
+        self.check()
+        self._site.models.mkdir(exist_ok=True)  # refuses a workspace that is not the graph's
+        log_as_service()
+        keys, was_heard = self._presence_keys(role), True
 
         def report() -> None:
-            with suppress(*UNREACHABLE):
-                self.redis.set(key, 1, px=int(500 * lease_seconds()))
+            nonlocal was_heard
+            try:
+                for key in keys:
+                    self.redis.set(key, 1, px=int(500 * lease_seconds()))
+                was_heard = True
+            except UNREACHABLE:
+                if was_heard:
+                    log.warning("Redis does not answer. The %s keeps trying.", role)
+                was_heard = False
 
         report()
+        log.info("The %s is ready, on the workspace %s.", role, self._site.folder)
         try:
-            with every(lease_seconds() / 10, report):
+            with every(lease_seconds() / 15, report):
                 yield
         finally:
             with suppress(*UNREACHABLE):
-                self.redis.delete(key)
+                self.redis.delete(*keys)  # any other puts them back within moments

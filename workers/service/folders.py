@@ -30,7 +30,8 @@ def copy_inputs(folder: Path, state: State) -> None:
     from ppigraph.ingest.files import InputFile
 
     for _, path, copy in _inputs(folder, state):
-        InputFile(path)  # refuses what is no readable file
+        if not state.get("schedule"):  # a schedule's job refuses each file alone
+            InputFile(path)  # refuses a folder, a pipe or too large a file
         copy.parent.mkdir(parents=True)
         shutil.copyfile(path, copy)
 

@@ -1,6 +1,7 @@
 """The log of a process that nobody watches."""
 
 import logging
+import warnings
 
 
 def log_as_service() -> None:
@@ -9,5 +10,7 @@ def log_as_service() -> None:
     logging.getLogger("ppigraph").handlers.clear()
     for name in ("ppigraph", "worker"):
         logging.getLogger(name).setLevel(logging.INFO)
-    for name in ("neo4j", "celery.worker.consumer"):  # a traceback for every try at a server that is away
+    # They log a traceback for each lost connection or process, which ppigraph reports in one line.
+    for name in ("neo4j", "celery.worker.consumer", "celery.worker.request"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", category=PendingDeprecationWarning, module="celery")

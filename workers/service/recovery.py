@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from ppigraph.graph import jobs, owners, tasks
 from ppigraph.graph.tasks import Task
+from ppigraph.workers.running import cause_of
 from ppigraph.workers.service import folders
 from ppigraph.workers.service.broker import UNREACHABLE, Broker
 from ppigraph.workers.site import Site
@@ -31,11 +32,13 @@ class Recovery:
         self._overdue: set[tuple[str, int]] = set()
 
     def sweep(self) -> None:
-        self._take_back()
-        self._send_again()
-        jobs.tidy(self._site.db)
-        with suppress(OSError):
+        try:
+            self._take_back()
+            self._send_again()
+            jobs.tidy(self._site.db)
             folders.remove_finished(self._site)
+        except Exception as error:  # whatever it is, the next round must still come
+            log.warning("Could not check on the jobs: %s", cause_of(error))
 
     def _take_back(self) -> None:
         claimed, overdue_before = tasks.claimed(self._site.db), self._overdue

@@ -12,6 +12,7 @@ from ppigraph.workers.incoming import Incoming
 from ppigraph.workers.job import Context, State, Step
 from ppigraph.workers.loading import load
 from ppigraph.workers.pipeline import RUN
+from ppigraph.workers.running import cause_of
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,8 @@ def _load_each(context: Context, state: State, _: list) -> State:
                 orders[file] = _order(file)
         except InputError as error:
             refuse(path, error)
+        except Exception as error:  # however reading fails, the other files go on
+            refuse(path, InputError.at(path, None, cause_of(error)))
     for file in sorted(orders, key=orders.__getitem__):
         try:
             load(context.site, [file])

@@ -4,12 +4,18 @@ import logging
 import signal
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
 from celery.beat import Service
-from redbeat.schedulers import RedBeatScheduler, RedBeatSchedulerEntry, acquire_distributed_beat_lock
+from redbeat.schedulers import (
+    RedBeatScheduler,
+    RedBeatSchedulerEntry,
+    acquire_distributed_beat_lock,
+    get_redis,
+)
 
 from ppigraph.graph.errors import GraphError
 from ppigraph.graph.schedules import read_schedules, update_schedule
@@ -17,7 +23,6 @@ from ppigraph.workers.errors import USER_ERRORS
 from ppigraph.workers.running import cause_of
 from ppigraph.workers.service import schedules
 from ppigraph.workers.service.broker import UNREACHABLE, Broker
-from ppigraph.workers.service.logs import log_as_service
 from ppigraph.workers.site import Site
 
 log = logging.getLogger(__name__)
@@ -38,13 +43,13 @@ class _Entry(RedBeatSchedulerEntry):
 
 class _Scheduler(RedBeatScheduler):
     Entry = _Entry
-    site: Site
-    _run: threading.Thread | None = None
+    run_schedule: Callable[[str], None]
+    _thread: threading.Thread | None = None
 
-    def mirror(self, broker: Broker) -> None:
-        """Make Redis agree with the graph. A run that is missed or has to wait so stays due."""
-        stale = {key.decode() for key in broker.redis.zrange(self.app.redbeat_conf.schedule_key, 0, -1)}  # type: ignore[union-attr]
-        for name, schedule in read_schedules(self.site.db).items():
+    def mirror(self, site: Site) -> None:
+        """Make Redis agree with the graph. That keeps a run due if it was missed, or has to wait."""
+        stale = set(get_redis(self.app).zrange(self.app.redbeat_conf.schedule_key, 0, -1))
+        for name, schedule in read_schedules(site.db).items():
             last = datetime.fromtimestamp(schedule["looked_at"], UTC)
             times = [schedule["cron"], schedule["timezone"]]
             entry = _Entry(name, "ppigraph.schedule", args=times, last_run_at=last, app=self.app)
@@ -56,57 +61,56 @@ class _Scheduler(RedBeatScheduler):
     def apply_async(self, entry: _Entry, **_: Any) -> None:
         # The scheduler looks by itself, so that workers need not see the watched folder; and on the side,
         # so that a long download does not cost it its lock.
-        if not (self._run and self._run.is_alive()):
-            self._run = threading.Thread(target=self._start, args=[entry.name], daemon=True)
-            self._run.start()
-
-    def _start(self, name: str) -> None:
-        try:
-            if job := schedules.start(self.site, name, if_due=True):
-                log.info("Schedule %s started job %s.", name, job)
-        except schedules.Busy:
-            pass
-        except Exception as error:
-            cause = cause_of(error)
-            log.error(
-                "Schedule %s could not start: %s", name, cause, exc_info=not isinstance(error, USER_ERRORS)
-            )
-            with suppress(GraphError):
-                update_schedule(
-                    self.site.db, name, looked_at=time.time(), outcome=f"Could not start. {cause}"
-                )
+        if not (self._thread and self._thread.is_alive()):
+            self._thread = threading.Thread(target=self.run_schedule, args=[entry.name], daemon=True)
+            self._thread.start()
 
 
-def run_scheduler(site: Site) -> None:
-    """Start each schedule when it is due, until stopped."""
+def _start(site: Site, name: str) -> str | None:
+    try:
+        return schedules.start(site, name, if_due=True)
+    except schedules.Busy:
+        return None
+    except Exception as error:
+        outcome = f"Could not start. {cause_of(error)}"
+        log.error("Schedule %s: %s", name, outcome, exc_info=not isinstance(error, USER_ERRORS))
+        with suppress(GraphError):
+            update_schedule(site.db, name, looked_at=time.time(), outcome=outcome)
+        return None
+
+
+def run_scheduler(site: Site, follow: Callable[[str], object]) -> None:
+    """Start each schedule when it is due, until stopped. `follow` is called with the id of each job."""
+
+    def run_schedule(name: str) -> None:
+        if job := _start(site, name):
+            log.info("Schedule %s started job %s.", name, job)
+            follow(job)
+
     broker = Broker(site)
-    broker.check()
-    site.models.mkdir(exist_ok=True)  # refuses a workspace that is not the graph's
-    log_as_service()
-    service = Service(broker.app, scheduler_cls=_Scheduler)
-    service.scheduler.site = site
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    log.info("Scheduler ready, on the workspace %s.", site.folder)
-    with broker.present_as("scheduler"), suppress(KeyboardInterrupt):
-        _keep_time(service, broker)
-    with suppress(*UNREACHABLE):
-        service.scheduler.close()
+    with broker.serving_as("scheduler"):
+        service = Service(broker.app, scheduler_cls=_Scheduler)
+        service.scheduler.run_schedule = run_schedule
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            _keep_time(service, site)
+        with suppress(*UNREACHABLE):
+            service.scheduler.close()
 
 
-def _keep_time(service: Service, broker: Broker) -> None:
-    scheduler, last_trouble = service.scheduler, None
+def _keep_time(service: Service, site: Site) -> None:
+    scheduler, has_warned = service.scheduler, False
     while True:
-        pause, trouble = scheduler.max_interval, None
+        pause = scheduler.max_interval
         try:
             if not (scheduler.lock and scheduler.lock.owned()):
                 acquire_distributed_beat_lock(service)
-            scheduler.mirror(broker)
-            pause = scheduler.tick()
-        except UNREACHABLE as error:
-            trouble = broker.explain(error)
+            scheduler.mirror(site)
+            pause, has_warned = scheduler.tick(), False
+        except UNREACHABLE:
+            pass  # `serving_as` says so
         except GraphError as error:
-            trouble = str(error)
-        if trouble and trouble != last_trouble:
-            log.warning("%s The scheduler keeps trying.", trouble)
-        last_trouble = trouble
+            if not has_warned:
+                log.warning("%s The scheduler keeps trying.", error)
+            has_warned = True
         time.sleep(pause)
