@@ -59,9 +59,8 @@ if __name__ == "__main__":
     for name in ("NEO4J_URI", "PPIGRAPH_BROKER_URL"):  # each part makes a workspace of its own
         os.environ.pop(name, None)
     sys.stdout.reconfigure(line_buffering=True)
-    print(
-        "# input, feature, seconds, GB in Python, GB with Neo4j; or input, job, peer, our seconds, theirs, ratio"
-    )
+    print("# input, feature, seconds, GB in Python, GB with Neo4j")
+    print("# input, job, peer, our seconds, its seconds, ratio")
     for part in options.parts or PARTS:
         with tempfile.TemporaryDirectory() as folder:
             measure(part, options.data.resolve(), Path(folder), options.ifeature)

@@ -20,7 +20,7 @@ def _declarations() -> Iterator[str]:
             f"CREATE CONSTRAINT {node.label}_{node.key} IF NOT EXISTS "
             f"FOR (x:{node.label}) REQUIRE x.{node.key} IS UNIQUE"
         )
-    for kind in [*schema.NODES, *schema.EDGES]:
+    for kind in schema.KINDS:
         pattern = f"(x:{kind.label})" if isinstance(kind, schema.Node) else f"()-[x:{kind.label}]-()"
         for name, about in kind.properties.items():
             if about.index:

@@ -269,3 +269,4 @@ FAMILY_PART_OF = Edge("PART_OF", "Leads up to the family and superfamily.", FAMI
 
 NODES = [value for value in list(globals().values()) if isinstance(value, Node)]
 EDGES = [value for value in list(globals().values()) if isinstance(value, Edge)]
+KINDS: list[Node | Edge] = [*NODES, *EDGES]

@@ -42,7 +42,15 @@ def admit(
         after = Picture(before.ledger.amended(amendments), after.releases)
 
     changes = difference(before, after, amendments)
-    if contents.claims.is_empty() and amendments.claims.is_empty():
+    if contents.entries.is_empty() and len(contents.location_parents):
+        added = len(changes.rows["location_parents"])
+        counts = {
+            "added": added,
+            "removed": 0,
+            "changed": 0,
+            "unchanged": len(contents.location_parents) - added,
+        }
+    elif contents.claims.is_empty() and amendments.claims.is_empty():
         counts = _count_proteins(before, after, changes, series)
     else:
         counts = _count_pairs(before, after, series)
@@ -109,7 +117,8 @@ def _count_proteins(before: Picture, after: Picture, changes: Difference, series
     old, new = (set(picture.tables["proteins"]["id"]) for picture in (before, after))
     touched = changes.touched
     differing = {*touched["proteins"]["id"], *touched["located_in"]["a"], *touched["member_of"]["a"]}
-    added, changed = (named & new) - old, named & old & differing
+    renamed = set(changes.moves.filter(pl.col("old").is_in(list(old)))["new"])
+    added, changed = (named & new) - old - renamed, named & ((old & differing) | (new & renamed))
     removed = old - new - set(changes.moves["old"])
     unchanged = named - added - changed
     return {

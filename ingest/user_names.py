@@ -34,7 +34,8 @@ def identify_names(named: pl.DataFrame, known: pl.DataFrame, modelled: Collectio
     matches = _matches(known.filter(LIVE), wanted) if rows else {}
     species: dict[str, set[int]] = defaultdict(set)
     for spelt, taxon, _ in rows:
-        species[spelt.lower()] |= {taxon} - {None}
+        if taxon is not None:
+            species[spelt.lower()].add(taxon)
 
     taken = set(known["id"]) if rows else set()
     own_ids: dict[tuple[str, int | None], str] = {}
@@ -54,7 +55,7 @@ def identify_names(named: pl.DataFrame, known: pl.DataFrame, modelled: Collectio
         found = matches.get((name or "").lower(), ())
         return [match.id for match in best_matches(found, taxon=taxon, modelled=modelled)]
 
-    results = []
+    results: list[tuple[str, str | None, bool]] = []
     for spelt, taxon, pinned in rows:
         ids = look_up(spelt, taxon) or look_up(accession_of(spelt), taxon)
         if len(ids) != 1 and pinned:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ppigraph.graph import species
-from ppigraph.graph.changes import writer
+from ppigraph.graph.changes import Batch, writer
 from ppigraph.graph.edits import Edit
 from ppigraph.graph.proteins import VECTORS
 from ppigraph.graph.reading import consistently
@@ -84,7 +84,7 @@ def _embed(context: Context, state: State, part: tuple[int, str]) -> None:
     ids, vectors = compute(context, network_of(context, taxon))
     table = pl.DataFrame({"id": pl.Series(ids, dtype=pl.String), VECTORS[vector]: vectors.astype(np.float32)})
     with replacing(_file(context, taxon, vector)) as draft:
-        table.filter(vectors.any(axis=1)).write_parquet(draft)
+        table.filter(pl.Series(vectors.any(axis=1))).write_parquet(draft)
 
 
 def _store(context: Context, state: State, _: list) -> None:
@@ -93,7 +93,8 @@ def _store(context: Context, state: State, _: list) -> None:
         vectors = [vector for other, vector in state["stale_vectors"] if other == taxon]
         with writer(db) as holder:
             before = species.proteins(db, taxon, [VECTORS[vector] for vector in vectors])
-            after, stamps = before.select("id"), []
+            after = before.select("id")
+            stamps: list[Batch] = []
             for vector in vectors:
                 after = after.join(pl.read_parquet(_file(context, taxon, vector), glob=False), "id", "left")
                 stamps += stamp(db, f"{VECTORS[vector]}:{taxon}", _inputs(network_of(context, taxon), vector))

@@ -84,7 +84,7 @@ class _Scorer:
         if not is_new.all():
             scores[~is_new] = self._model.score(pairs[~is_new])
         if is_new.any():
-            scores[is_new] = self._extended.score(places(self._extended, ids.filter(is_new)))
+            scores[is_new] = self._extended.score(places(self._extended, ids.filter(pl.Series(is_new))))
         return scores
 
 
