@@ -13,7 +13,8 @@ _WRAPPED = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?|uniprot(?:kb)?:(.+)", re.IGN
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
     rf"\d\d?[-/. ]{_MONTH}(?:[-/. ]\d{{2,4}})?|{_MONTH}[-/ ]\d\d"
-    r"|\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T][\d:]+)?",
+    # A year has two digits or four, which leaves the gene 14-3-3 alone.
+    r"|(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2})(?:[ T][\d:]+)?",
     re.IGNORECASE,
 )
 _NO_ID = re.compile(r"-+|n/?a|nan|null|none|#[A-Z/0]+[!?]?|\d[.,]\d+E\+\d+", re.IGNORECASE)
@@ -60,6 +61,11 @@ def xrefs_to(database: str, ids: Iterable[str]) -> list[str]:
     if not pattern:
         return []
     return [f"{database}:{match[1]}" for text in ids if (match := pattern.fullmatch(text.strip()))]
+
+
+def xrefs_by_form(id_: str) -> list[str]:
+    """`database:id` for a bare id whose form tells its database."""
+    return [xref for database in ("refseq", "ensembl", "dip", "sgd") for xref in xrefs_to(database, [id_])]
 
 
 def bare_id(text: str) -> str:

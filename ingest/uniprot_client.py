@@ -1,5 +1,6 @@
 """Fetches what is missing from UniProt, and accounts for every id asked for."""
 
+import re
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +11,7 @@ from tqdm import tqdm
 
 from ppigraph.ingest.entries import BadValue, Entry
 from ppigraph.ingest.formats import Options, uniprot_table
-from ppigraph.ingest.identifiers import UNIPROT_ACCESSION, accession_of, xrefs_to
+from ppigraph.ingest.identifiers import UNIPROT_ACCESSION, accession_of, xrefs_by_form, xrefs_to
 from ppigraph.ingest.records import Records
 from ppigraph.ingest.tables import Contents
 from ppigraph.ingest.taxa import species_of
@@ -26,6 +27,7 @@ _SEARCHED = {
     "refseq": "refseq",
     "dip": "dip",
     "string": "string",
+    "ensembl": "ensembl",
     "sgd": "sgd",
     "biogrid": "biogrid",
     "entrez": "geneid",
@@ -48,7 +50,7 @@ def fetch(
     A protein with no accession is looked for by its xrefs. Raises Offline if UniProt does not answer.
     """
     proteins = [
-        _Wanted(id_, _valid(accession), taxon and species_of(taxon), xrefs or [])
+        _Wanted(id_, _valid(accession), taxon and species_of(taxon), xrefs or xrefs_by_form(id_))
         for id_, accession, taxon, xrefs in wanted.select(_Wanted._fields).iter_rows()
     ]
     answers = AnswerCache(cache, base_url)
@@ -67,6 +69,8 @@ def fetch(
             chosen[entry.key] = entry
             if protein.accession and protein.accession != entry.key:
                 entry.secondary.append(protein.accession)
+            elif xrefs_by_form(protein.id):
+                entry.synonyms.append(protein.id)  # as the user wrote it, perhaps with a version
     for key, entry in chosen.items():
         records.add(entry, uniprot.location_comments[key])
     return records.contents("UniProt REST", answers.release), outcomes
@@ -165,6 +169,7 @@ def _searchable(protein: _Wanted) -> list[str]:
     ids = [xref.partition(":") for xref in protein.xrefs]
     plain = [(db, id_) for db, _, id_ in ids if id_.translate(str.maketrans("", "", "._-")).isalnum()]
     real = [(database, id_) for database, id_ in plain if not id_.startswith("DIP-SIM")]
+    real.sort(key=lambda xref: bool(re.match(r"ENS[A-Z]*G\d", xref[1])))  # a gene may have several proteins
     return [
         xref for database in _SEARCHED for xref in xrefs_to(database, (i for d, i in real if d == database))
     ]

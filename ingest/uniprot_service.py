@@ -13,7 +13,8 @@ DEFAULT_BASE_URL = "https://rest.uniprot.org"
 
 _FIELDS = (
     "accession,id,reviewed,protein_name,gene_names,gene_primary,gene_oln,organism_id,length,sequence,"
-    "cc_subcellular_location,protein_families,xref_refseq,xref_geneid,xref_string,xref_sgd,xref_dip,xref_biogrid"
+    "cc_subcellular_location,protein_families,xref_refseq,xref_geneid,xref_string,xref_sgd,xref_dip,xref_biogrid,"
+    "xref_ensembl_full"  # without _full, it gives transcripts only
 )
 _PAGE_SIZE = 500
 _TIMEOUTS = (4, 120)  # seconds to connect, and to wait for an answer
@@ -54,6 +55,8 @@ class Service:
         )
         if response.status_code in (400, 404):
             return None
+        if response.status_code not in (200, 303):
+            raise self._not_uniprot(response)
         try:
             reason = response.json().get("inactiveReason")
             return [str(successor) for successor in reason.get("mergeDemergeTo", [])] if reason else None

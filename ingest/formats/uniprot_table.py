@@ -6,7 +6,15 @@ from ppigraph.ingest import annotations, sheets
 from ppigraph.ingest.entries import BadValue, Entry, clean_sequence
 from ppigraph.ingest.files import CUT, InputFile
 from ppigraph.ingest.formats import Options
-from ppigraph.ingest.identifiers import accession_of, accessions_in, bare_id, date_fault, is_date, xrefs_to
+from ppigraph.ingest.identifiers import (
+    accession_of,
+    accessions_in,
+    bare_id,
+    date_fault,
+    is_date,
+    xrefs_by_form,
+    xrefs_to,
+)
 from ppigraph.ingest.records import Records
 from ppigraph.ingest.tables import Contents, Role
 from ppigraph.ingest.taxa import parse_taxon, species_named
@@ -36,6 +44,7 @@ _TELLING_COLUMNS = {
 }
 _OTHER_COLUMNS = {"from", "genenamesprimary", LOCATION, "proteinfamilies", "length", "refseq"}
 _XREF_COLUMNS = {"refseq", "ensembl", "geneid", "string", "sgd", "dip", "biogrid", "flybase", "wormbase"}
+_REVIEWED = {"reviewed": True, "true": True, "unreviewed": False, "false": False}
 _INACTIVE = re.compile(r"(deleted|obsolete|(de)?merged( into .*)?)\.?", re.IGNORECASE)
 
 
@@ -99,7 +108,6 @@ def parse_row(row: dict[str, str], options: Options) -> Entry | str:
     for genes in (row.get("genenames", ""), row.get("genenamesprimary", "")):
         if is_date(genes):
             raise BadValue(date_fault(genes))
-    reviewed = row.get("reviewed", "").lower()
     entry = Entry(
         key,
         Role.RECORD,
@@ -107,7 +115,7 @@ def parse_row(row: dict[str, str], options: Options) -> Entry | str:
         taxon=parse_taxon(row.get("organismid", ""))
         or species_named(row.get("organism", ""))
         or options.taxon,
-        reviewed=reviewed in ("reviewed", "true") if reviewed else None,
+        reviewed=_REVIEWED.get(row.get("reviewed", "").lower()),
         gene=next(iter(_words(row.get("genenamesprimary", ""))), None),
         orf=next(iter(_words(row.get("genenamesorderedlocus", ""))), None),
         name=name,
@@ -121,7 +129,8 @@ def parse_row(row: dict[str, str], options: Options) -> Entry | str:
         ]
     entry.synonyms += _words(row.get("entryname", ""))
     for database in _XREF_COLUMNS & row.keys():
-        entry.xrefs += xrefs_to(database, _words(row[database]))
+        # In full, a reference is like "ENST01.2; ENSP01.2; ENSG01.3. [P12345-1]", with the quotes.
+        entry.xrefs += xrefs_to(database, (word.strip('".') for word in _words(row[database])))
     for asked in _words(row.get("from", "").replace(",", " ")):
         _add_mapped_id(entry, asked)
     _check_length(entry, row)
@@ -153,8 +162,7 @@ def _recommended_name(names: str) -> str:
 
 def _add_mapped_id(entry: Entry, asked: str) -> None:
     """Record what an id-mapping result says of an id that was asked for."""
-    for database in ("refseq", "ensembl", "dip", "sgd"):
-        entry.xrefs += xrefs_to(database, [asked])
+    entry.xrefs += xrefs_by_form(asked)
     # A demerged accession becomes a secondary one of each of its successors, as it is in UniProt.
     if asked.upper() not in (name.upper() for name in (entry.gene or "", *entry.synonyms)):
         entry.secondary += [former for former in accessions_in([asked]) if former != entry.key]

@@ -103,6 +103,31 @@ def test_a_protein_without_an_accession_is_found_by_its_xref(server, ask):
     assert contents.entries["key"].to_list() == ["P0CS90"]
 
 
+def test_a_users_ensembl_or_refseq_id_is_found_as_written(server, ask):
+    transcript = '"ENST0000000{0}.9; ENSP0000000{0}.4; ENSG00000001.19. [P0000{0}-1]";'
+    server.add("P00001", gene_names="14-3-3", xref_ensembl_full=transcript.format(1))
+    server.add("P00002", xref_ensembl_full=transcript.format(2))
+    own = [(id_, None, 4932, []) for id_ in ("ENSP00000001.4", "ENSG00000001", "NP_012579")]
+
+    contents, outcomes = ask(*own, ("X", None, 4932, ["ensembl:ENSG00000001", "ensembl:ENSP00000002"]))
+
+    assert list(outcomes.values()) == ["found", "ambiguous: P00001, P00002", "found", "found"]
+    assert contents.entries.select("key", "xrefs", "synonyms").row(0) == (
+        "P00001",
+        ["ensembl:ENSG00000001", "ensembl:ENSP00000001"],
+        ["ENSP00000001.4"],
+    )
+
+
+def test_a_refusal_is_not_remembered_as_an_unknown_accession(server, ask):
+    server.retire("Q00001", "P0CS90")
+    server.script = [None, (403, {}, '{"message": "Forbidden"}')]
+    with pytest.raises(Offline, match="HTTP 403"):
+        ask("Q00001")
+
+    assert ask("Q00001")[1] == {"Q00001": "merged into P0CS90"}
+
+
 def test_many_ids_go_in_batches_and_pages_and_are_asked_once(server, ask):
     accessions = [f"Q{n:05d}" for n in range(300)]
     for accession in accessions:

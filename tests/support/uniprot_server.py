@@ -27,9 +27,21 @@ LABELS = {
     "xref_sgd": "SGD",
     "xref_dip": "DIP",
     "xref_biogrid": "BioGRID",
+    "xref_ensembl_full": "Ensembl",
 }
 ACCESSION = re.compile(r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9]([A-Z][A-Z0-9]{2}[0-9]){1,2}")
-XREF_TERM = re.compile(r"\(xref:([a-z]+)-([\w.-]+)\)")
+XREF_TERM = re.compile(r"\(xref:([a-z]+-[\w.-]+)\)")
+
+
+def _indexed(record):
+    """The terms that find a record: database-id, with and without what follows the id's first dot."""
+    return {
+        f"{field.split('_')[1]}-{form}"
+        for field, text in record.items()
+        if field.startswith("xref_")
+        for id_ in re.findall(r"[\w.-]*\w", text)
+        for form in (id_, id_.partition(".")[0])
+    }
 
 
 class UniProtServer:
@@ -84,21 +96,28 @@ class UniProtServer:
             asked = query["accessions"].split(",")
             if len(asked) > 1000 or not all(map(ACCESSION.fullmatch, asked)):
                 return 400, {}, json.dumps({"messages": ["Accession has invalid format"]})
-            return self._page(path, query, [self.records[key] for key in asked if key in self.records])
+            return self._page(path, query, [row for key in asked if (row := self._row(key))])
         if endpoint == "search":
             terms = [XREF_TERM.fullmatch(term) for term in query["query"].split(" OR ")]
             if len(terms) > 50 or not all(terms):
                 return 400, {}, json.dumps({"messages": ["Invalid query"]})
-            hits = [
-                record
-                for record in self.records.values()
-                if any(re.search(rf"\b{re.escape(t[2])}\b", record.get(f"xref_{t[1]}", "")) for t in terms)
-            ]
-            return self._page(path, query, hits)
+            wanted = {term[1] for term in terms}
+            return self._page(path, query, [row for row in self.records.values() if wanted & _indexed(row)])
         return self._entry(endpoint)
+
+    def _fate(self, accession):
+        return ["DELETED", "MERGED", "DEMERGED"][min(len(self.retired[accession]), 2)]
+
+    def _row(self, accession):
+        """An inactive entry's row has its fate where the protein's name would be."""
+        if accession in self.retired:
+            return {"accession": accession, "protein_name": self._fate(accession).lower()}
+        return self.records.get(accession)
 
     def _page(self, path, query, records):
         fields = query["fields"].split(",")
+        if not set(fields) <= LABELS.keys() or int(query.get("size", 25)) > 500:
+            return 400, {}, json.dumps({"messages": ["Invalid fields or size parameter"]})
         start = int(query.get("cursor", 0))
         end = start + min(int(query.get("size", 25)), self.page_size)
         rows = [[LABELS[field] for field in fields]]
@@ -115,7 +134,7 @@ class UniProtServer:
         if accession not in self.retired:
             return 404, {}, json.dumps({"messages": ["Resource not found"]})
         successors = self.retired[accession]
-        reason = {"inactiveReasonType": ["DELETED", "MERGED", "DEMERGED"][min(len(successors), 2)]}
+        reason = {"inactiveReasonType": self._fate(accession)}
         if successors:
             reason["mergeDemergeTo"] = successors
         body = json.dumps({"entryType": "Inactive", "primaryAccession": accession, "inactiveReason": reason})
