@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import logging
 import re
 import zipfile
@@ -71,6 +72,12 @@ class InputFile:
             raise self.error("this is a web page, such as a login or error page; download the data again")
         return lines[:200]
 
+    @cached_property
+    def _encoding(self) -> str:
+        """UTF-8, or the UTF-16 that spreadsheets call Unicode text."""
+        with self.open() as stream:
+            return json.detect_encoding(stream.read(4))
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         with self._reporting_damage(), ExitStack() as stack:
@@ -84,7 +91,7 @@ class InputFile:
     def blocks(self, length: int) -> Iterator[tuple[int, str]]:
         """The text in runs of whole lines, each with the number of its first line."""
         line, size = 1, 0
-        with self.open() as stream, io.TextIOWrapper(stream, "utf-8-sig", errors="replace") as text:
+        with self.open() as stream, io.TextIOWrapper(stream, self._encoding, errors="replace") as text:
             while block := text.read(length):
                 block += text.readline(limits.MAX_LINE_LENGTH + 1)
                 size += len(block)

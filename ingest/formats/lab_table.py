@@ -1,5 +1,7 @@
 """A lab's own table of pairs, or a bench sheet that comes back with its results."""
 
+import logging
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -10,9 +12,11 @@ from ppigraph.ingest.claims import ClaimCollector
 from ppigraph.ingest.entries import Entry, named_entry
 from ppigraph.ingest.evidence import Evidence, Term, weigh
 from ppigraph.ingest.files import RESAVED, InputFile
-from ppigraph.ingest.formats import Options
+from ppigraph.ingest.formats import Options, string_links
 from ppigraph.ingest.identifiers import bare_id
 from ppigraph.ingest.tables import Contents
+
+log = logging.getLogger(__name__)
 
 NAME = "pair table"
 BENCH_SHEET = "bench sheet"  # the format of a table of predictions that has results too
@@ -27,6 +31,7 @@ _DATABASE_NAMES = {
     "experimentalsystemtype",
     "combinedscore",
 }
+_SCORE = re.compile("score|probability|confidence|fdr$|[pq]value$")
 _ASSAY_NAMES = ("assay", "method", "methods", "technique")
 _PUBMED_NAMES = ("pubmed", "pmid", "pmids", "pubmedid")
 
@@ -39,6 +44,8 @@ def read(file: InputFile, options: Options) -> Contents:
     layout = pairs.find_layout(file)
     assert layout
     columns = dict(zip(sheets.names(layout.header), layout.columns, strict=True)) if layout.header else {}
+    if {"node1", "combinedscore"} <= columns.keys():  # a network saved from STRING's site
+        raise file.error(string_links.NOT_PHYSICAL)
     if columns.keys() & _DATABASE_NAMES:
         # Read as plain pairs, its genetic, negative and low-scoring rows would all become interactions.
         raise file.error(f"this is a database's table, but {RESAVED}", layout.first_line)
@@ -48,6 +55,9 @@ def read(file: InputFile, options: Options) -> Contents:
             "this is a table of predictions, which are never loaded as evidence; "
             "to load bench results, add a result column (positive, negative or inconclusive)"
         )
+
+    if not has_results and (scores := [columns[name] for name in columns if _SCORE.search(name)]):
+        log.warning("%s: every row is loaded as an interaction, whatever its %r.", file.name, scores[0])
 
     def column(names: tuple[str, ...]) -> pl.Expr:
         return next((pl.col(columns[name]) for name in names if name in columns), pl.lit(""))
@@ -61,7 +71,7 @@ def read(file: InputFile, options: Options) -> Contents:
             a=[pl.col("a")],
             b=[pl.col("b")],
             evidence=[pl.col("label") if has_results else pl.lit(1), column(_ASSAY_NAMES)],
-            publications=column(_PUBMED_NAMES).str.replace_all(r"\.0\b|\b10\.\d+/\S+", ""),
+            publications=_pubmed_ids(file, rows, column(_PUBMED_NAMES)),
         )
     contents = collector.contents(BENCH_SHEET if _are_predictions(columns) else NAME, "lab")
     lines = collector.first_lines()
@@ -87,6 +97,14 @@ def _check_for_results(file: InputFile, rows: pl.DataFrame, layout: pairs.Layout
         if 0 in outcomes and "other" not in outcomes:
             cause = f"the column {column.name!r} looks like results; name it result, or remove it"
             raise file.error(cause, layout.first_line)
+
+
+def _pubmed_ids(file: InputFile, rows: pl.DataFrame, cells: pl.Expr) -> pl.Expr:
+    """Without DOIs, and without the decimals and separators that a spreadsheet gives a number."""
+    for line in rows.filter(cells.str.contains(r"^\d([.,]\d+)?[eE]\+?\d+$"))["line"].head(1):
+        raise file.error("a spreadsheet has rounded the PubMed id; format the column as text", line)
+    whole = cells.str.replace(r"^(\d\d?)[,.'\s](\d{3})[,.'\s](\d{3})$", "${1}${2}${3}")
+    return whole.str.replace_all(r"\.0\b|\b10\.\d+/\S+", "")
 
 
 def _interactor(taxon: int | None, text: str) -> Entry:

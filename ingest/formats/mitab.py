@@ -1,5 +1,6 @@
 """PSI-MI TAB 2.5 to 2.8, as DIP, IntAct, MINT and BioGRID write it."""
 
+import logging
 import re
 from functools import lru_cache, partial
 
@@ -14,6 +15,8 @@ from ppigraph.ingest.formats import Options
 from ppigraph.ingest.series import with_series
 from ppigraph.ingest.tables import Contents
 from ppigraph.ingest.taxa import parse_taxon
+
+log = logging.getLogger(__name__)
 
 NAME = "MITAB"
 
@@ -65,6 +68,8 @@ def read(file: InputFile, options: Options) -> Contents:
         id_databases.update(_distinct(rows, field(_INTERACTION_IDS).str.extract("^([a-z]+):")))
         dates.update(_distinct(rows, field(_UPDATED).str.extract(r"^(\d{4}/\d\d/\d\d)")))
     contents = collector.contents(NAME, psimi.source_name(curators, id_databases))
+    if contents.source == "BioGRID" and width <= _INTERACTOR_TYPE:
+        log.warning("%s does not say which interactors are RNA; BioGRID's TAB3 file does.", file.name)
     return with_series(contents, file.name, updated=max(dates).replace("/", "-") if dates else None)
 
 

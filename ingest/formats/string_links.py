@@ -18,27 +18,29 @@ from ppigraph.ingest.taxa import parse_taxon
 
 NAME = "STRING links"
 DEFAULT_MIN_SCORE = 700  # what STRING calls high confidence
+NOT_PHYSICAL = (
+    "these are STRING's functional associations, most of which are not physical interactions; "
+    "load the protein.physical.links file from STRING's download page instead"
+)
 
 _WHOLE = r"(?:(\d+)\.)?protein\.physical\.links(?:\.detailed|\.full)?\.v(\d+(?:\.\d+)?)"
 
 
 def recognises(file: InputFile) -> bool:
-    header = file.head[0].lower().split() if file.head else []
+    header = _header(file)
     return header[:2] == ["protein1", "protein2"] and header[-1] == "combined_score"
 
 
 def read(file: InputFile, options: Options) -> Contents:
-    header = file.head[0].lower().split()
+    header = _header(file)
     if "protein.links." in file.name or "coexpression" in header:
-        raise file.error(
-            "these are STRING's functional associations, most of which are not physical interactions; "
-            "load its protein.physical.links file instead"
-        )
+        raise file.error(NOT_PHYSICAL)
     min_score = DEFAULT_MIN_SCORE if options.min_score is None else options.min_score
     if not 0 <= min_score <= 1000:
         raise InputError(f"STRING's score cut-off must be from 0 to 1000, not {min_score}")
     collector = ClaimCollector(file, protein, partial(_evidence, min_score))
-    for rows in file.field_batches(len(header), separator="\t" if "\t" in file.head[0] else " ", header=True):
+    separator = max(" \t,", key=file.head[0].strip().count)
+    for rows in file.field_batches(len(header), separator=separator, header=True):
         collector.add(rows, a=[field(0)], b=[field(1)], evidence=[field(len(header) - 1)])
     contents = collector.contents(NAME, "STRING")
     whole = is_named(file.name, _WHOLE)
@@ -47,6 +49,10 @@ def read(file: InputFile, options: Options) -> Contents:
     file.check_last_line()
     scope = parse_taxon(whole[1]) if whole[1] else "all"
     return replace(contents, series=f"STRING:{scope}:full", release=whole[2])
+
+
+def _header(file: InputFile) -> list[str]:
+    return "".join(file.head[:1]).lower().replace(",", " ").split()
 
 
 def protein(id_: str) -> Entry:

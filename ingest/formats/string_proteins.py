@@ -19,7 +19,8 @@ _XREF_SOURCES = {
     "Ensembl_gene": "ensembl",
 }
 _GENE_SOURCES = ["preferred_name", "SGD_NAME", "Ensembl_HGNC_symbol", "UniProt_GN_Name"]  # best first
-_SOURCES = [*_XREF_SOURCES, *_GENE_SOURCES, "UniProt_AC", "Ensembl_UniProt", "UniProt_GN_Synonyms"]
+_LOCI = "UniProt_GN_OrderedLocusNames"
+_SOURCES = [*_XREF_SOURCES, *_GENE_SOURCES, _LOCI, "UniProt_AC", "Ensembl_UniProt", "UniProt_GN_Synonyms"]
 
 
 def recognises(file: InputFile) -> bool:
@@ -45,8 +46,10 @@ def read(file: InputFile, options: Options) -> Contents:
         total, used = total + rows.height, used + wanted.height
     if not total:
         raise file.error("this STRING file has a header and no rows")
+    taken = {accession for by_source in aliases.values() for accession in by_source["UniProt_AC"]}
+    _return_to_twins(entries, aliases)
     for id_, by_source in aliases.items():
-        _describe(entries[id_], by_source)
+        _describe(entries[id_], by_source, taken)
     skipped = +Counter({"an alias of a kind that is not used": total - used})
     return Contents(NAME, "STRING", rows=total, skipped=skipped, entries=entry_table(entries.values()))
 
@@ -56,10 +59,28 @@ def _second_column(file: InputFile) -> str:
     return second.strip() if first.strip("# ") == "string_protein_id" else ""
 
 
-def _describe(entry: Entry, aliases: dict[str, set[str]]) -> None:
+def _return_to_twins(entries: dict[str, Entry], aliases: dict[str, dict[str, set[str]]]) -> None:
+    """STRING finds UniProt's entry by sequence, so a gene may carry that of its identical twin."""
+    strays = {}
+    for id_, own in aliases.items():
+        orf, loci = entries[id_].orf, {locus.upper() for locus in own[_LOCI]}
+        has_another = set(accessions_in(own["Ensembl_UniProt"])) - own["UniProt_AC"]
+        if orf and loci and orf.upper() not in loci and has_another:
+            rows = {source: own.pop(source) for source in list(own) if source.startswith("UniProt_")}
+            strays |= {f"{id_.partition('.')[0]}.{locus}": rows for locus in rows[_LOCI]}
+    for twin in strays.keys() & aliases.keys():
+        if not aliases[twin]["UniProt_AC"]:
+            aliases[twin] |= strays[twin]
+
+
+def _describe(entry: Entry, aliases: dict[str, set[str]], taken: set[str]) -> None:
     # UniProt_AC includes former accessions, and Ensembl_UniProt those of identical twins.
     by_uniprot, by_ensembl = aliases["UniProt_AC"], aliases["Ensembl_UniProt"]
-    entry.accessions = accessions_in((by_uniprot & by_ensembl) or by_uniprot or by_ensembl)
+    entry.accessions = (
+        accessions_in((by_uniprot & by_ensembl) or by_uniprot)
+        or accessions_in(by_ensembl - taken)
+        or accessions_in(by_ensembl)
+    )
     for source, database in _XREF_SOURCES.items():
         entry.xrefs += xrefs_to(database, aliases[source])
     own_id = entry.key.partition(".")[2]  # the preferred name of a protein that has no other

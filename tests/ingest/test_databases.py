@@ -75,6 +75,13 @@ def test_string_links_are_cut_off_by_score(read, min_score, pairs):
     assert (contents.series, contents.release) == ("STRING:4932:full", "12.0")
 
 
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_string_links_keep_their_cut_off_with_any_separator(read, separator):
+    contents, spaced = read(samples.STRING_LINKS.replace(" ", separator)), read(samples.STRING_LINKS)
+
+    assert (contents.claims.rows(), contents.skipped) == (spaced.claims.rows(), spaced.skipped)
+
+
 def test_string_aliases_give_the_current_accession(read):
     assert stated(read(samples.STRING_ALIASES), "4932.YAL001C") == {
         "role": "mention",
@@ -87,17 +94,31 @@ def test_string_aliases_give_the_current_accession(read):
     assert stated(read(samples.STRING_INFO), "4932.YAL001C")["gene"] == "ONE1"
 
 
+@pytest.mark.parametrize("carrier", ["YAL001C", "YBL002W"])
+def test_identical_twins_get_their_own_accessions_whichever_carries_uniprots_entry(read, carrier):
+    rows = [(orf, f"P0000{n}", "Ensembl_UniProt") for orf in ("YAL001C", "YBL002W") for n in (1, 2)]
+    rows += [(carrier, "P00001", "UniProt_AC"), (carrier, "YAL001C", "UniProt_GN_OrderedLocusNames")]
+    rows += [(carrier, "ONE1A", "UniProt_GN_Name")]
+
+    contents = read(
+        "#string_protein_id\talias\tsource\n" + "".join("4932.{}\t{}\t{}\n".format(*r) for r in rows)
+    )
+
+    assert contents.entries.select("accessions", "gene").rows() == [(["P00001"], "ONE1A"), (["P00002"], None)]
+
+
 @pytest.mark.parametrize(
     ("text", "name", "options", "cause"),
     [
         (samples.STRING_LINKS, "4932.protein.links.v12.0.txt", {}, "functional associations"),
+        ("#node1\tnode2\tcombined_score\nONE1\tTWO2\t0.9\n", "input", {}, "functional associations"),
         (samples.STRING_LINKS, LINKS_NAME, {"min_score": 1001}, "from 0 to 1000"),
         (samples.STRING_LINKS[:-2], LINKS_NAME, {}, "cut short"),
         (samples.HPRD[:-2], HPRD_NAME, {}, "cut short"),
         (samples.BIOGRID[:-20], "input", {}, "line 5: .*cut short"),
         (samples.BIOGRID.replace("\t", ","), "input", {}, "original download"),
     ],
-    ids=["functional", "cut-off", "cut STRING", "cut HPRD", "cut BioGRID", "resaved"],
+    ids=["functional", "saved network", "cut-off", "cut STRING", "cut HPRD", "cut BioGRID", "resaved"],
 )
 def test_refusals(read, text, name, options, cause):
     with pytest.raises(InputError, match=cause):

@@ -62,7 +62,7 @@ def test_an_archive_is_named_by_its_main_member(read):
         (zipped({"x": mitab_row()})[:-20], "cut short"),
         (zipped({"x": "1", "y": "2"}), "holds 2 files"),
         (zipped({"xl/workbook.xml": "<"}), "workbook cannot be read"),
-        ("a\tb\nONE1\tTWO2\n".encode("utf-16"), "not UTF-8 text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not UTF-8 text"),
         ("Once upon a time there was a protein.\nIt had no partner at all.\n", "not recognised.*MITAB"),
         ('<graphml>\n<edge source="a" target="b"/>\n</graphml>', "not recognised"),
         ('[\n{"a":"x","b":"y"},\n{"a":"x","b":"z"}\n]', "not recognised"),
@@ -72,6 +72,12 @@ def test_an_archive_is_named_by_its_main_member(read):
 def test_a_bad_download_is_refused(read, content, cause):
     with pytest.raises(InputError, match=f"Scere20170205.txt.*{cause}"):
         read(content, "Scere20170205.txt")
+
+
+def test_a_spreadsheets_unicode_text_is_read(read):
+    claims = read("a\tb\r\nONE1\tTGF-\u03b2\r\n".encode("utf-16")).claims
+
+    assert claims.select("a", "b").rows() == [("ONE1", "TGF-\u03b2")]
 
 
 def test_a_missing_file_or_a_folder_is_refused(tmp_path):

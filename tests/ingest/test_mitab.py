@@ -139,6 +139,17 @@ def test_an_intact_download_needs_its_name_and_many_publications(read):
     assert read("".join(rows[:5]), "human.txt").series is None
 
 
+def test_a_species_download_full_of_others_never_replaces_the_whole_database(read):
+    rows = [
+        mitab_row(
+            f"intact:EBI-1{n}", f"intact:EBI-2{n}", pubmed=f"pubmed:{n}", taxa=[9606 if n % 3 else 10116] * 2
+        )
+        for n in range(1, 61)
+    ]
+
+    assert read("".join(rows), "rat.txt").series == "IntAct:rat:full"
+
+
 def test_taxa_are_the_species_with_a_network_of_their_own(read):
     sizes = {9606: 1200, 559292: 1000, 10090: 999}
     rows = [

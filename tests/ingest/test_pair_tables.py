@@ -125,7 +125,22 @@ def test_names_that_resemble_dates_are_kept(read):
     contents = read("a,b\nsep-1,OCT4\njun-1,MARCH1\n")
 
     assert contents.entries["key"].to_list() == ["MARCH1", "OCT4", "jun-1", "sep-1"]
-    assert read("a,b\n45566,7157\n").claims.height == 1
+    assert read("a,b\n45566,7157\n14-3-3,7157\n").claims.height == 2
+
+
+@pytest.mark.parametrize("written", ["12,345,678", "12.345.678", "12 345 678", "12345678.0", "PMID:12345678"])
+def test_a_pubmed_id_survives_a_spreadsheets_number_format(read, written):
+    assert read(f"a\tb\tpubmed\nONE1\tTWO2\t{written}\n").claims["pubmed"].to_list() == [["12345678"]]
+
+
+def test_a_rounded_pubmed_id_is_refused(read):
+    with pytest.raises(InputError, match=r"line 3: .*rounded"):
+        read("a,b,pubmed\nONE1,TWO2,11\nONE1,TRI3,1.23E+07\n")
+
+
+def test_scores_that_are_not_used_are_pointed_out(read, caplog):
+    assert read("bait,prey,SaintScore\nONE1,TWO2,0.01\n").claims.height == 1
+    assert "whatever its 'SaintScore'" in caplog.text
 
 
 def test_pairs_come_row_for_row_with_their_other_columns(tmp_path):
