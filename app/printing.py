@@ -66,7 +66,8 @@ def _table_lines(batches: Iterable[pd.DataFrame]) -> Iterator[str]:
         if not widths:
             header = [_cell(name) for name in table.columns]
             widths = [max(map(len, cells)) for cells in zip(header, *rows, strict=True)]
-            rows[:0] = [header, ["-" * min(width, 60) for width in widths]] if header else []
+            rules = ["-" * width for width in widths]
+            rows[:0] = [header, [*rules[:-1], rules[-1][:60]]] if header else []
         align = [str.rjust if pd.api.types.is_numeric_dtype(dtype) else str.ljust for dtype in table.dtypes]
         for row in rows:
             yield (

@@ -83,8 +83,8 @@ def _resolved(db: Database, parameter: Parameter, value: Any, taxon: int | None)
 def arguments_for(db: Database, recipe: Recipe, given: Mapping[str, Any]) -> dict[str, Any]:
     """Names become ids, and defaults fill in. Every recipe takes `taxon`, to tell proteins apart."""
     values = {parameter.name: parameter.default for parameter in recipe.parameters} | dict(given)
-    taxon = values.pop("taxon", None)
-    taxon = taxon and _number("taxon", taxon, int, 2**31)
+    species = values.pop("taxon", None)
+    taxon = None if species is None else _number("taxon", species, int, 2**31)
     usage = f"It takes {' '.join(map(str, recipe.parameters))}, each as --param NAME=VALUE."
     if unknown := values.keys() - {parameter.name for parameter in recipe.parameters}:
         raise JobError(f"The recipe {recipe.name} has no parameter {min(unknown)!r}. {usage}")

@@ -56,7 +56,7 @@ def _map(stored: pl.DataFrame, vector: str, places: dict[str, int]) -> dict[str,
     rows = stored.drop_nulls(vector).head(MAPPED_PROTEINS)
     if len(rows) < 3:
         return None
-    x, y = project(np.stack(rows[vector].to_numpy())).round(2).T
+    x, y = project(np.array(rows[vector].to_list())).round(2).T
     return {"protein": [places[id_] for id_ in rows["id"]], "x": x.tolist(), "y": y.tolist()}
 
 
@@ -79,18 +79,16 @@ def _species(db: Database, taxon: int) -> dict[str, Any]:
         numbered = pl.col("a", "b").replace_strict(places, return_dtype=pl.Int64)
         return table.select(numbered, *columns).to_dict(as_series=False)
 
+    def change(table: pl.DataFrame, *columns: str | pl.Expr) -> dict[str, Any]:
+        return {"count": len(table), "pairs": pairs(table.head(_CHANGES_LISTED), *columns)}
+
     def terms(membership: schema.Edge) -> list[list[str]]:
         found = terms_of(db, taxon, membership)
         return [found.get(id_, []) for id_ in places]
 
-    score, sources = pl.col("score").round_sig_figs(3), pl.col("sources").list.join(", ")
+    score, sources = pl.col("score").round_sig_figs(4), pl.col("sources").list.join(", ")
     evidence = pl.col("methods").list.join(", "), pl.col("pubmed").list.len().alias("publications"), sources
     added = known.filter(since=releases[-1]["name"]) if len(releases) > 1 else known.clear()
-    changes = {
-        "confirmed": (confirmed, score, "rank"),
-        "added": (added, *evidence),
-        "retired": (retired, *evidence),
-    }
     return {
         "taxon": taxon,
         "name": species_name(taxon),
@@ -107,8 +105,9 @@ def _species(db: Database, taxon: int) -> dict[str, Any]:
         "maps": {name: found for name, vector in VECTORS.items() if (found := _map(own, vector, places))},
         "releases": [_release(row) for row in releases],
         "changes": {
-            name: {"count": len(table), "pairs": pairs(table.head(_CHANGES_LISTED), *columns)}
-            for name, (table, *columns) in changes.items()
+            "confirmed": change(confirmed, score, "rank"),
+            "added": change(added, *evidence),
+            "retired": change(retired, *evidence),
         },
     }
 

@@ -50,10 +50,10 @@ class BenchMethods(Methods):
             raise Error(f"The sheet's name must end in .csv, .tsv or .xlsx, and {path.name!r} does not.")
         names: dict[str, str] = {}
         for bait in _several(baits):
-            if not isinstance(bait, str) or absolute(bait).is_file() or bait.lower().endswith(_LIST_ENDINGS):
-                names |= baits_in(absolute(bait))
-            else:
+            if isinstance(bait, str) and not _names_a_file(bait):
                 names |= {name.strip(): "" for name in bait.split(",")}
+            else:
+                names |= baits_in(absolute(bait))
         files = [absolute(file) for file in _several(exclude)]
         wishes = Wishes(
             top, taxon, names, files, assay, positive_controls, random_controls, per_protein, seed
@@ -76,6 +76,10 @@ class BenchMethods(Methods):
                         print_results(table, path.suffix.lower()[1:], out)
             log.info("Wrote %s. %s", path, _HOW_TO_RETURN)
         return table
+
+
+def _names_a_file(text: str) -> bool:
+    return text.lower().endswith(_LIST_ENDINGS) or ("," not in text and absolute(text).is_file())
 
 
 def _several(given: PathLike | Iterable[PathLike]) -> Iterable[PathLike]:

@@ -15,14 +15,20 @@ function linked(raw) {
     Object.assign(protein, { place, words, known: new Map() });
   });
   // A synonym counts only where it is no other protein's own name.
-  for (const namesOf of [(protein) => protein.aliases, (protein) => [protein.label], (protein) => [protein.id]]) {
+  for (const namesOf of [
+    (protein) => protein.aliases,
+    (protein) => [protein.label],
+    (protein) => [protein.id],
+  ]) {
     const tier = new Map();
     for (const protein of proteins) {
-      for (const name of namesOf(protein).map((each) => each.toLowerCase())) tier.get(name)?.push(protein) ?? tier.set(name, [protein]);
+      for (const name of namesOf(protein).map((each) => each.toLowerCase()))
+        tier.get(name)?.push(protein) ?? tier.set(name, [protein]);
     }
     tier.forEach((owners, name) => named.set(name, owners));
   }
-  const pairsOf = (columns) => rowsOf({ ...columns, a: columns.a.map((n) => proteins[n]), b: columns.b.map((n) => proteins[n]) });
+  const pairsOf = (columns) =>
+    rowsOf({ ...columns, a: columns.a.map((n) => proteins[n]), b: columns.b.map((n) => proteins[n]) });
   const known = pairsOf(raw.known);
   for (const pair of known) {
     pair.a.known.set(pair.b, pair);
@@ -57,12 +63,12 @@ async function main() {
   showPredictions(data);
   performance.mark("table");
   await plotlyLoaded;
-  for (const [name, show] of Object.entries({ network: showNetwork, model: showModel, release: showRelease })) {
+  const parts = { network: showNetwork, model: showModel, release: showRelease, map: showMap };
+  for (const [name, show] of Object.entries(parts)) {
     await show(data);
     performance.mark(name);
     await breathe();
   }
-  showMap(data);
   document.body.dataset.ready = "";
 }
 

@@ -5,16 +5,21 @@ const PLACED_BY = { network: "interactions", sequence: "sequence" };
 // The largest groups. A protein in several is drawn in the smallest, which says most about it.
 function groupsOf(points, kind) {
   const sizes = new Map();
-  for (const name of points.flatMap((point) => point.protein[kind])) sizes.set(name, (sizes.get(name) ?? 0) + 1);
+  for (const name of points.flatMap((point) => point.protein[kind]))
+    sizes.set(name, (sizes.get(name) ?? 0) + 1);
   const largest = [...sizes.keys()].sort((x, y) => sizes.get(y) - sizes.get(x)).slice(0, PALETTE.length);
   const groups = new Map([null, ...largest].map((name) => [name, []]));
-  for (const point of points) groups.get(largest.findLast((name) => point.protein[kind].includes(name)) ?? null).push(point);
+  for (const point of points)
+    groups.get(largest.findLast((name) => point.protein[kind].includes(name)) ?? null).push(point);
   return [...groups];
 }
 
 function drawMap(data) {
   const kind = $("colour").value;
-  const points = rowsOf(data.maps[$("vector").value]).map((row) => ({ ...row, protein: data.proteins[row.protein] }));
+  const points = rowsOf(data.maps[$("vector").value]).map((row) => ({
+    ...row,
+    protein: data.proteins[row.protein],
+  }));
   const size = points.length > 1500 ? 5 : 7;
   const traces = groupsOf(points, kind).map(([name, members], place) => ({
     name: name === null ? "other or unknown" : plain(name.length > 40 ? `${name.slice(0, 39)}…` : name),
@@ -34,7 +39,12 @@ function drawMap(data) {
     "anything. Drag to zoom; click a protein to see its network.";
   const place = $("map").clientWidth > 800 ? { y: 0.5 } : { orientation: "h", y: 0, yanchor: "top" };
   const legend = { ...place, itemsizing: "constant" };
-  return draw("map", traces, { xaxis: { visible: false }, yaxis: { visible: false }, legend, showlegend: true });
+  return draw("map", traces, {
+    xaxis: { visible: false },
+    yaxis: { visible: false },
+    legend,
+    showlegend: true,
+  });
 }
 
 async function showMap(data) {
@@ -46,11 +56,6 @@ async function showMap(data) {
   }
   $("vector").replaceChildren(...vectors.map((name) => new Option(PLACED_BY[name], name)));
   $("vector").onchange = $("colour").onchange = () => drawMap(data);
-  // Thousands of points take as long as the rest of the page, so they wait a little unless looked at.
-  await new Promise((resolve) => {
-    new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && resolve()).observe($("map"));
-    setTimeout(resolve, 3000);
-  });
   (await drawMap(data)).on("plotly_click", ({ points }) => {
     choose(data.proteins[points[0].customdata]);
     $("neighbourhood").scrollIntoView({ block: "nearest" });

@@ -23,14 +23,24 @@ function drawBaselines({ kind, metrics }) {
     marker: { color: ours(PREDICTED, GREY) },
     hoverinfo: "skip",
   };
-  return drawChart("baselines", [trace], { xaxis: titled("average precision"), yaxis: { ...GRID }, bargap: 0.45 });
+  return drawChart("baselines", [trace], {
+    xaxis: titled("average precision"),
+    yaxis: { ...GRID },
+    bargap: 0.45,
+  });
 }
 
 function drawCalibration({ metrics }) {
   const bands = metrics.calibration.filter((band) => band.score > 0);
   const lowest = Math.min(0.01, ...bands.flatMap((band) => [band.score, band.observed || 1])) / 2;
   const axis = (text) => ({ ...titled(text), type: "log", dtick: 1, range: [Math.log10(lowest), 0.1] });
-  const ideal = { x: [lowest, 1], y: [lowest, 1], mode: "lines", line: { color: GREY, dash: "dot" }, hoverinfo: "skip" };
+  const ideal = {
+    x: [lowest, 1],
+    y: [lowest, 1],
+    mode: "lines",
+    line: { color: GREY, dash: "dot" },
+    hoverinfo: "skip",
+  };
   const observed = {
     x: bands.map((band) => band.score),
     y: bands.map((band) => band.observed || lowest), // none at all lies on the axis
@@ -38,29 +48,39 @@ function drawCalibration({ metrics }) {
     hoverinfo: "text",
     mode: "markers",
     cliponaxis: false,
-    marker: { color: PREDICTED, size: 9, symbol: bands.map((band) => (band.observed ? "circle" : "triangle-down")) },
+    marker: {
+      color: PREDICTED,
+      size: 9,
+      symbol: bands.map((band) => (band.observed ? "circle" : "triangle-down")),
+    },
   };
   const layout = { xaxis: axis("score"), yaxis: axis("share that were hidden"), showlegend: false };
   return drawChart("calibration", [ideal, observed], layout);
 }
 
 function modelInWords({ metrics, verdict }) {
-  if (metrics.learnt_from) return `With too few interactions to learn or test on, it uses the model of taxon ${metrics.learnt_from}.`;
+  if (metrics.learnt_from)
+    return `With too few interactions to learn or test on, it uses the model of taxon ${metrics.learnt_from}.`;
   if (metrics.ap == null) return verdict ?? "";
   const [rival, best] = Object.entries(metrics.baselines ?? {}).sort((x, y) => y[1] - x[1])[0] ?? [];
   return [
     `${number(metrics.hidden)} known interactions were hidden from the model, which then ranked all unknown pairs.`,
     metrics.precision_at_100 != null &&
       `${Math.round(100 * metrics.precision_at_100)} of its top 100 were hidden interactions.`,
-    best > 0 && `Its average precision is ${(metrics.ap / best).toFixed(1)} times that of the best baseline, ${rival}.`,
-  ].filter(Boolean).join(" ");
+    best > 0 &&
+      `Its average precision is ${(metrics.ap / best).toFixed(1)} times that of the best baseline, ${rival}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 async function showModel({ model }) {
   $("verdict").textContent = model ? modelInWords(model) : "No model is active. `ppigraph train` makes one.";
   const { ap, calibration, cutoffs } = model?.metrics ?? {};
   const panels = { baselines: ap != null, calibration: calibration?.length, cutoffs: cutoffs?.length };
-  Object.keys(panels).filter((id) => panels[id]).forEach(reveal);
+  Object.keys(panels)
+    .filter((id) => panels[id])
+    .forEach(reveal);
   if (panels.cutoffs) {
     const rows = cutoffs.map((row) => [row.cutoff, number(row.pairs), percent(row.precision)]);
     $("cutoffs").replaceChildren(table(["Score at least", "Pairs", "Hidden interactions"], rows));

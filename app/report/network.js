@@ -1,4 +1,5 @@
 // One protein in a ring of its partners: predicted on the right, best first, and known on the left.
+const CROWD = 70; // beyond so many partners, lines, marks and labels are finer
 const LOOKS = {
   known: { colour: KNOWN, dash: "solid", symbol: "circle", size: 11 },
   predicted: { colour: PREDICTED, dash: "dash", symbol: "diamond", size: 12 },
@@ -23,7 +24,8 @@ function knownOnRing(centre, predicted, pointedOut, most) {
   while (waiting.length) {
     const last = ring.at(-1);
     const likeness = waiting.map(
-      (protein) => 2 * last.known.has(protein) + waiting.filter((x) => last.known.has(x) && protein.known.has(x)).length,
+      (protein) =>
+        2 * last.known.has(protein) + waiting.filter((x) => last.known.has(x) && protein.known.has(x)).length,
     );
     ring.push(...waiting.splice(likeness.indexOf(Math.max(...likeness)), 1));
   }
@@ -55,17 +57,26 @@ function lineThrough(links, line, more) {
 function edgeTraces(ring, pointedOut) {
   const middle = { x: 0, y: 0 };
   const chords = ring.flatMap((from, index) =>
-    ring.slice(index + 1).filter((to) => from.protein.known.has(to.protein)).map((to) => [from, to]),
+    ring
+      .slice(index + 1)
+      .filter((to) => from.protein.known.has(to.protein))
+      .map((to) => [from, to]),
   );
   const isPointedOut = (link) => link.some((end) => end.protein === pointedOut);
   const traces = [
-    lineThrough(chords, { color: GREY, width: 1 }, { name: "known, between partners", showlegend: true, opacity: 0.6 }),
+    lineThrough(
+      chords,
+      { color: GREY, width: 1 },
+      { name: "known, between partners", showlegend: true, opacity: 0.6 },
+    ),
     lineThrough(chords.filter(isPointedOut), { color: INK, width: 1.4 }, { opacity: 0.7 }),
   ];
+  const width = ring.length > CROWD ? 0.5 : 1.3;
   for (const [status, { colour, dash }] of Object.entries(LOOKS)) {
+    const inLegend = { name: status, showlegend: true, legendrank: 1, legendgroup: status };
     const spokes = ring.filter((node) => node.status === status).map((node) => [middle, node]);
     traces.push(
-      lineThrough(spokes, { color: colour, dash, width: 1.3 }, { name: status, showlegend: true, legendrank: 1, legendgroup: status }),
+      lineThrough(spokes, { color: colour, dash, width }, inLegend),
       lineThrough(spokes.filter(isPointedOut), { color: colour, dash, width: 3.5 }, { legendgroup: status }),
     );
   }
@@ -80,7 +91,12 @@ function nodeTraces(centre, ring) {
       y: nodes.map((node) => node.y),
       customdata: nodes.map((node) => node.protein.place),
       hovertext: nodes.map(({ protein }) => tooltip(protein, evidenceOf(centre[status].get(protein)))),
-      marker: { color: colour, symbol, size, line: { color: "white", width: 1 } },
+      marker: {
+        color: colour,
+        symbol,
+        size: ring.length > CROWD ? 0.65 * size : size,
+        line: { color: "white", width: 1 },
+      },
       legendgroup: status,
     };
   });
@@ -97,12 +113,16 @@ function labelOf({ protein, angle, x, y }, pointedOut, size) {
 
 function drawNetwork(centre, pointedOut) {
   const most = Number($("partners").value);
-  const predicted = [...centre.predicted.keys()].filter((protein, place) => place < most || protein === pointedOut);
+  const predicted = [...centre.predicted.keys()].filter(
+    (protein, place) => place < most || protein === pointedOut,
+  );
   const known = knownOnRing(centre, predicted, pointedOut, 2 * most);
   const ring = placeOnRing(predicted, known);
   const loop = centre.known.has(centre);
   $("centre").textContent = centre.label;
-  $("about").textContent = [centre.id, centre.name, centre.compartment.join(", ")].filter(Boolean).join(" · ");
+  $("about").textContent = [centre.id, centre.name, centre.compartment.join(", ")]
+    .filter(Boolean)
+    .join(" · ");
   $("drawn").textContent =
     `${predicted.length} predicted, best at the top, and ${known.length} of ${counted(centre.known.size - loop, "known partner")}. ` +
     `${loop ? "It also interacts with itself. " : ""}Point at a partner for the evidence; click it to go there.`;
@@ -115,7 +135,7 @@ function drawNetwork(centre, pointedOut) {
     dragmode: "pan",
     legend: { orientation: "h", x: 0.5, xanchor: "center", y: 0, yanchor: "top" },
     annotations: [
-      ...ring.map((node) => labelOf(node, pointedOut, ring.length > 70 ? 8 : 12)),
+      ...ring.map((node) => labelOf(node, pointedOut, ring.length > CROWD ? 8 : 12)),
       { ...name, bgcolor: INK, font: { color: "white", size: 14 } },
     ],
   });
@@ -148,5 +168,7 @@ async function showNetwork(data) {
     if (alike().length) choose(alike()[0]);
     else $("drawn").textContent = `No protein is called “${$("protein").value}”.`;
   };
-  (await redraw()).on("plotly_click", ({ points }) => choose(data.proteins[points[0].customdata], chosen.protein));
+  (await redraw()).on("plotly_click", ({ points }) =>
+    choose(data.proteins[points[0].customdata], chosen.protein),
+  );
 }

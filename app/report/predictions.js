@@ -5,7 +5,8 @@ const ROWS_AT_ONCE = 50;
 function matcher(data, word) {
   const named = data.named.get(word);
   const some = new Set(named ?? data.proteins.filter((protein) => protein.words.includes(word)));
-  return (pair) => some.has(pair.a) || some.has(pair.b) || (!named && pair.reason.toLowerCase().includes(word));
+  return (pair) =>
+    some.has(pair.a) || some.has(pair.b) || (!named && pair.reason.toLowerCase().includes(word));
 }
 
 function predictionRow(pair) {
@@ -44,10 +45,15 @@ function showPredictions(data) {
     $("more").hidden = $("rows").children.length === found.length;
   };
   const search = () => {
-    const words = $("search").value.toLowerCase().split(/[\s,]+/).filter(Boolean);
+    const words = $("search")
+      .value.toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean);
     const tests = words.map((word) => matcher(data, word));
     found = data.predicted.filter((pair) => tests.every((test) => test(pair)));
-    $("found").textContent = words.length ? `${counted(found.length, "prediction")} found.` : whatIsListed(data);
+    $("found").textContent = words.length
+      ? `${counted(found.length, "prediction")} found.`
+      : whatIsListed(data);
     $("rows").replaceChildren();
     showMore();
     if (words.length === 1 && data.named.has(words[0])) choose(data.named.get(words[0])[0]);

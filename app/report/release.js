@@ -10,8 +10,14 @@ function listOfChanges(data, name) {
   const heading = `${CHANGES[name]}: ${number(count)}${rows.length < count ? ` (the first ${rows.length})` : ""}`;
   const listed =
     name === "confirmed"
-      ? table(["Pair", "Rank then", "Score then"], rows.map((pair) => [pairButtons(pair), number(pair.rank), pair.score]))
-      : table(["Pair", "Evidence"], rows.map((pair) => [pairButtons(pair), pair.methods || pair.sources]));
+      ? table(
+          ["Pair", "Rank then", "Score then"],
+          rows.map((pair) => [pairButtons(pair), number(pair.rank), pair.score]),
+        )
+      : table(
+          ["Pair", "Evidence"],
+          rows.map((pair) => [pairButtons(pair), pair.methods || pair.sources]),
+        );
   return count ? [panel(heading, listed)] : [];
 }
 
@@ -21,7 +27,8 @@ function showRelease(data) {
     $("last-release").textContent = "No loaded file is mainly about this species.";
     return;
   }
-  const first = " It is the first for this species. After the next, the predictions that it confirms are listed here.";
+  const first =
+    " It is the first for this species. After the next, the predictions that it confirms are listed here.";
   $("last-release").textContent =
     `${releaseName(last)}, loaded on ${last.loaded_at.slice(0, 10)}.${data.releases.length === 1 ? first : ""}`;
   showFigures("release-figures", [
@@ -29,7 +36,12 @@ function showRelease(data) {
     ...["removed", "changed", "unchanged"].map((name) => [name, number(last[name])]),
     ["predictions confirmed", number(data.changes.confirmed.count)],
   ]);
-  const history = data.releases.map((each) => [each.file, each.loaded_at.slice(0, 10), number(each.added), number(each.removed)]);
+  const history = data.releases.map((each) => [
+    each.file,
+    each.loaded_at.slice(0, 10),
+    number(each.added),
+    number(each.removed),
+  ]);
   $("changes").replaceChildren(
     ...Object.keys(CHANGES).flatMap((name) => listOfChanges(data, name)),
     panel("All releases", table(["File", "Loaded", "Added", "Removed"], history.reverse())),

@@ -9,4 +9,5 @@ WHERE all(r IN relationships(path) WHERE coalesce(r.score, 1) >= $min_score)
 UNWIND range(1, length(path)) AS step
 WITH step, nodes(path)[step - 1] AS a, nodes(path)[step] AS b, relationships(path)[step - 1] AS r
 RETURN step, a.id AS a, b.id AS b, a.label AS label_a, b.label AS label_b,
-       CASE WHEN r:INTERACTS_WITH THEN 'known' ELSE 'predicted' END AS status, r.score AS score
+       CASE WHEN r:INTERACTS_WITH THEN 'known' ELSE 'predicted' END AS status,
+       r.score AS score, r.rank AS rank

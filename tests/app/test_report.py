@@ -97,7 +97,6 @@ def test_search_network_and_charts(example, page):
     assert "Predicted, with score" in tooltip
     page.wait_for_function("label => centre.textContent === label", arg=labels[0])
 
-    page.locator("#map").scroll_into_view_if_needed()
     assert "Nucleus" in page.text_content("#map .legend")
     page.select_option("#colour", "family")
     page.select_option("#vector", "sequence")

@@ -130,6 +130,20 @@ def test_neither_a_hub_nor_a_screen_fills_the_plate():
     assert Counter(row["a"][0] for row in chosen) == {"h": 4, "s": 24, "x": 68}
 
 
+def test_baits_share_the_plate_evenly_until_one_runs_out():
+    listed = [(bait, f"{bait}{n}") for bait, count in (("x", 50), ("y", 50), ("z", 2)) for n in range(count)]
+    known = [("y", "p", ["screen"]), *((f"u{n}", f"v{n}", [f"{n}"]) for n in range(9))]
+
+    def shares(wells, baits):
+        chosen = spread(
+            [row for row in _candidates(listed) if row["a"] in baits], wells, Literature(known), baits=baits
+        )
+        return Counter(row["a"] for row in chosen)
+
+    assert shares(12, {"x", "y"}) == {"x": 6, "y": 6}
+    assert shares(12, {"x", "z"}) == {"x": 10, "z": 2}
+
+
 def test_the_only_publication_may_fill_the_plate():
     listed = [(f"s{n}", f"t{n}") for n in range(100)]
     chosen = spread(
