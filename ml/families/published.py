@@ -29,10 +29,8 @@ def name_by_vectors(
 ) -> tuple[dict[str, list[str]], neural.History]:
     """Each method's answers for `test`, and the network's curves."""
     names, numbers = np.unique(classes[np.r_[train, test]], return_inverse=True)
-    rows = np.arange(len(numbers))
-    found, history = _classify(
-        vectors[np.r_[train, test]], numbers, *np.split(rows, [len(train)]), seed, epochs
-    )
+    fitted, watched = np.split(np.arange(len(numbers)), [len(train)])
+    found, history = _classify(vectors[np.r_[train, test]], numbers, fitted, watched, seed, epochs)
     answers = {"multimodal": names[found].tolist()}
     baselines = {
         "random-forest": RandomForestClassifier(random_state=seed),

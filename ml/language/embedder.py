@@ -82,7 +82,7 @@ def _load(source: str) -> tuple[Any, Any]:
         raise ModelError("A language model needs the `esm` extra: pip install 'ppigraph[esm]'.") from error
     try:
         with _quiet(transformers.logging):
-            model, report = transformers.EsmModel.from_pretrained(
+            loaded: Any = transformers.EsmModel.from_pretrained(
                 source, add_pooling_layer=False, use_safetensors=True, output_loading_info=True
             )
             tokenizer = transformers.EsmTokenizer.from_pretrained(source)
@@ -91,6 +91,7 @@ def _load(source: str) -> tuple[Any, Any]:
             f"Cannot load the language model {source!r}: {str(error).partition(chr(10))[0]} Name an ESM-2 "
             "model on Hugging Face, or a folder with its config.json, vocab.txt and model.safetensors."
         ) from error
+    model, report = loaded
     # The library fills in missing weights at random, and the vectors would be noise.
     if any(name.startswith(("embeddings.word", "encoder.")) for name in report["missing_keys"]):
         raise ModelError(f"{source!r} does not hold the weights of an ESM-2 model.")
