@@ -61,7 +61,7 @@ def _second_column(file: InputFile) -> str:
 
 def _return_to_twins(entries: dict[str, Entry], aliases: dict[str, dict[str, set[str]]]) -> None:
     """STRING finds UniProt's entry by sequence, so a gene may carry that of its identical twin."""
-    strays = {}
+    strays: dict[str, dict[str, set[str]]] = {}
     for id_, own in aliases.items():
         orf, loci = entries[id_].orf, {locus.upper() for locus in own[_LOCI]}
         has_another = set(accessions_in(own["Ensembl_UniProt"])) - own["UniProt_AC"]
