@@ -48,7 +48,8 @@ def main(species: int, proteins: int, interactions: int, top: int | None) -> Non
                 cluster.have_workers(2)
                 # A small job first, so that neither side pays for imports, compiling or a cold server.
                 workspace.db_backup(folder / "empty.zip")
-                workspace.run(example=True)
+                workspace.ingest(*write_example(folder))
+                workspace.train()
                 workspace.db_restore(folder / "empty.zip", force=True)
                 for seed, taxon in enumerate(_TAXA[:species]):
                     sizes = {"proteins": proteins, "interactions": interactions}

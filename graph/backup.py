@@ -12,7 +12,7 @@ from ppigraph.graph.elements import Kind
 from ppigraph.graph.schema import INTERACTS_WITH, PREDICTED_INTERACTION, STATE, Node
 
 # These describe work in progress on one server, not its content.
-_PASSING = (STATE, schema.BATCH, schema.JOB, schema.TASK)
+_PASSING: list[Kind] = [STATE, schema.BATCH, schema.JOB, schema.TASK]
 _NODES = [node for node in schema.NODES if node not in _PASSING]
 KINDS: list[Kind] = [*_NODES, *schema.EDGES]
 
@@ -41,7 +41,7 @@ def is_empty(db: Database) -> bool:
 def additions(db: Database) -> dict[str, int]:
     """How many nodes, edges and properties users have added that the schema lacks, by name."""
     declared: dict[str, set[str]] = {}
-    for kind in [*schema.NODES, *schema.EDGES]:
+    for kind in [*_PASSING, *KINDS]:
         declared.setdefault(kind.label, set()).update(kind.properties)
     found = db.read(
         """CALL () {

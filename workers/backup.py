@@ -25,7 +25,7 @@ from ppigraph.workers.wording import some_of
 log = logging.getLogger(__name__)
 
 _MANIFEST = "ppigraph-backup.json"
-_COUNTED = {
+_COUNTED: dict[str, Kind] = {
     "proteins": schema.PROTEIN,
     "interactions": schema.INTERACTS_WITH,
     "predictions": schema.PREDICTED_INTERACTION,

@@ -61,7 +61,7 @@ class ServiceMethods(ModelMethods):
         jobs.tidy(self._site.existing_db)
         found = find_job(self._site, job)
         messages = ["Warning: " * (level >= logging.WARNING) + text for level, text in found["messages"]]
-        return _job_table([found]).assign(messages=[messages])
+        return _job_table([found]).assign(messages=pd.Series([messages], dtype=object))
 
     def jobs_wait(self, job: str) -> pd.DataFrame:
         """Follow a job to its end. Gives its results, or raises its error."""

@@ -76,7 +76,8 @@ def test_a_dropped_release_becomes_a_new_model_and_new_edges(cluster, ws, start,
     ]
 
     looks(2)
-    assert active in (cluster.folder / "report.html").read_text()
+    reported_at = (cluster.folder / "report.html").stat().st_mtime
+    assert reported_at > cluster.job(second)["ended_at"].to_native().timestamp()
     assert ws.jobs()["schedule"].tolist() == ["watch", "watch"]
     assert ws.schedule_list()["outcome"].tolist() == ["Nothing new."]
     ws.schedule_remove("watch")

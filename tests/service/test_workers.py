@@ -1,4 +1,5 @@
 import signal
+from functools import partial
 
 import pytest
 
@@ -88,7 +89,9 @@ def test_ctrl_c_leaves_the_job_to_the_workers(cluster, ws):
         job = ws.submit("train", **QUICK)
         reached(job)
         cluster.cypher("MATCH (j:Job) SET j.messages = ['[20, \"Following.\"]']")
-        with process("jobs", "wait", job) as following:
+        # A shell's background job, as this test may be, ignores Ctrl-C and passes that on.
+        heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        with process("jobs", "wait", job, preexec_fn=heed_ctrl_c) as following:
             assert following.stderr.readline() == "Following.\n"
             following.send_signal(signal.SIGINT)
             assert f"jobs cancel {job}" in following.communicate()[1]

@@ -1,7 +1,6 @@
 """The log of a process that nobody watches."""
 
 import logging
-import warnings
 
 
 def log_as_service() -> None:
@@ -13,4 +12,3 @@ def log_as_service() -> None:
     # They log a traceback for each lost connection or process, which ppigraph reports in one line.
     for name in ("neo4j", "celery.worker.consumer", "celery.worker.request"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    warnings.filterwarnings("ignore", category=PendingDeprecationWarning, module="celery")

@@ -46,6 +46,9 @@ class _Scheduler(RedBeatScheduler):
     run_schedule: Callable[[str], None]
     _thread: threading.Thread | None = None
 
+    def setup_schedule(self) -> None:
+        """Celery's own housekeeping entries are not wanted."""
+
     def mirror(self, site: Site) -> None:
         """Make Redis agree with the graph. That keeps a run due if it was missed, or has to wait."""
         stale = set(get_redis(self.app).zrange(self.app.redbeat_conf.schedule_key, 0, -1))
