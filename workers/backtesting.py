@@ -70,8 +70,8 @@ def _go_back(context: Context, state: State, _: list) -> State:
     added = later.edges[~earlier.knows(later.edges)]
     if len(earlier.edges) < FEWEST_INTERACTIONS:
         raise JobError(
-            f"After {release_tag(since)}, {species_label(taxon)} had {len(earlier.edges):,} interactions, and a "
-            f"model needs {FEWEST_INTERACTIONS}. Name a later release."
+            f"After {release_tag(since)}, {species_label(taxon)} had {len(earlier.edges):,} interactions, "
+            f"and a model needs {FEWEST_INTERACTIONS}. Name a later release."
         )
     if not len(added):
         raise JobError(

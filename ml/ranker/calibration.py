@@ -5,8 +5,11 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from ppigraph.ml.ranking import HIDDEN_SHARE
+
 _CUTOFFS = (0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01)
 _FITTED_PER_HIDDEN = 10  # people read the top of the list, so that is where the line must fit
+_BEND = 3
 _PRIOR = np.diag([10.0, 2.0])  # how firmly few hits leave the slope at 1 and the intercept at 0
 
 
@@ -26,6 +29,16 @@ def fit_line(log_odds: np.ndarray, hit: np.ndarray, hidden: int) -> np.ndarray:
 
 def chances(log_odds: np.ndarray, line: np.ndarray) -> np.ndarray:
     return special.expit(line[0] * log_odds.astype(float) + line[1])
+
+
+def chances_of_missing(log_odds: np.ndarray, line: np.ndarray) -> np.ndarray:
+    """The chance that an unknown pair is in a tenth that the whole network lacks, as the test network did.
+
+    The test's hits are known by then, and only its misses are left to rank. A further tenth stands to those
+    as the hits did: so its chance is the test's odds, which are bent to stay below 1.
+    """
+    log_rate = line[0] * log_odds.astype(float) + line[1] - np.log1p(-HIDDEN_SHARE)
+    return np.exp(-np.logaddexp(0, -_BEND * np.minimum(log_rate, 8)) / _BEND)
 
 
 def tables(scores: np.ndarray, hit: np.ndarray) -> dict[str, Any]:

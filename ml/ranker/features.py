@@ -44,6 +44,9 @@ ROUTES = (
     Route(Group.PEERS, "edges edges edges", "sum best norm", jaccard=True),
     Route(Group.PEERS, "unit unit_back edges", "sum best norm"),
     Route(Group.PEERS, "damped precise edges", "sum best norm"),
+    Route(Group.PEERS, "same covered edges", "sum best"),
+    Route(Group.PEERS, "same matched edges", "best"),
+    Route(Group.PEERS, "same surprise edges", "sum"),
     Route(Group.PEERS, "same votes edges", "sum"),
     Route(Group.PEERS, "same votes_back edges", "sum"),
     Route(Group.PEERS, "votes looped votes", symmetric="sum"),
@@ -55,6 +58,8 @@ ROUTES = (
     Route(Group.SHARED, "same votes none", "direct"),
     Route(Group.HOMOLOGY, "same homology edges", "sum best norm", "direct"),
     Route(Group.HOMOLOGY, "same homology mean", "sum"),
+    Route(Group.HOMOLOGY, "same covered_kin edges", "sum best"),
+    Route(Group.HOMOLOGY, "same copies edges", "best"),
     Route(Group.HOMOLOGY, "same twins edges", "sum best"),
     Route(Group.HOMOLOGY, "kin all_edges kin", symmetric="sum best"),
     Route(Group.HOMOLOGY, "close all_edges close", "direct", "sum"),
@@ -102,11 +107,31 @@ def steps(network: Network, tables: Tables) -> Tables:
         "votes_back": votes.T,
         "ease_share": scaled(ease, 1 / (ease.max(axis=1).toarray() + 1e-3)),
         "twins": tables["peers"].power(1 / 3) * tables["homology"].sqrt(),
+        "copies": tables["homology"].power(6),
+        **_overlap_steps(network, tables),
         **_homology_steps(network, tables, looped),
         **_study_steps(network),
         **tables,
     }
     return {name: sparse.csr_array(matrix) for name, matrix in made.items()}
+
+
+def _overlap_steps(network: Network, tables: Tables) -> Tables:
+    """How far the partners of a peer (the column) can be trusted to be a protein's own (the row)."""
+    overlap, degrees = tables["overlap"], network.degrees.astype(np.float32)
+    shared, own, other = overlap.data, degrees.repeat(np.diff(overlap.indptr)), degrees[overlap.indices]
+    by_chance = own * other * (degrees**2).sum() / max(degrees.sum(), 1) ** 2
+    surprise = np.where(shared > by_chance, shared * np.log(shared / by_chance) - shared + by_chance, 0)
+
+    def table(values: np.ndarray) -> sparse.csr_array:
+        return sparse.csr_array((values, overlap.indices, overlap.indptr), shape=overlap.shape)
+
+    return {
+        "covered": table(shared**2 / (shared + 1) / (other - shared + 0.5)),
+        "matched": table((shared / (own + other - 2 * shared + 1)) ** 2),
+        "surprise": shares(table(surprise**2 / (other + 1)), 3),
+        "covered_kin": table((shared + 0.3) / (other - shared + 1)) * tables["homology"].sqrt(),
+    }
 
 
 def _homology_steps(network: Network, tables: Tables, looped: sparse.csr_array) -> Tables:

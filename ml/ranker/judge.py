@@ -1,6 +1,7 @@
 """The learner that weighs the evidence: a few small neural networks whose log-odds are averaged."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -16,10 +17,18 @@ _RATE, _DECAY, _DROPOUT = 4e-3, 0.05, 0.1
 
 
 class Examples(NamedTuple):
+    pairs: np.ndarray
     features: np.ndarray  # (pairs, features)
     hidden: np.ndarray  # the label
     offsets: np.ndarray  # the log-odds that sampling the negatives added
     withheld: np.ndarray  # all edges of one protein were hidden, which raises the odds too
+
+    @classmethod
+    def joined(cls, parts: Iterable["Examples"]) -> "Examples":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def only(self, mask: np.ndarray) -> "Examples":
+        return Examples(*(column[mask] for column in self))
 
 
 @dataclass(frozen=True)
@@ -35,18 +44,30 @@ class Judge:
     last: np.ndarray
 
     @classmethod
-    def fit(cls, examples: Examples, *, networks: int, epochs: int, seed: int) -> Self:
+    def untrained(cls, examples: Examples, networks: int, seed: int) -> Self:
         used = np.flatnonzero(np.ptp(examples.features, axis=0))
         sample = examples.features[:: 1 + len(examples.features) // 50_000, used]
-        typical = [np.quantile(column[column > 0], _KNEE) if column.any() else 1 for column in abs(sample.T)]
-        scale = 1 / np.array(typical, np.float32)
-        squashed = np.arcsinh(sample * scale)
-        centre, spread = squashed.mean(axis=0), squashed.std(axis=0) + 0.05
-        inputs = examples._replace(features=_standard(examples.features, used, scale, centre, spread))
-        trained = each(
-            lambda number: _train(inputs, epochs, np.random.default_rng([seed, number])), range(networks)
-        )
-        return cls(used, scale, centre, spread, *map(np.stack, zip(*trained, strict=True)))
+        knees = [np.quantile(column[column > 0], _KNEE) if column.any() else 1 for column in abs(sample.T)]
+        scale = 1 / np.array(knees, np.float32)
+        squashed, rng = np.arcsinh(sample * scale), np.random.default_rng(seed)
+        layers = [
+            rng.uniform(-1, 1, (networks, ins + 1, outs)).astype(np.float32) / max(ins, 1) ** 0.5
+            for ins, outs in pairwise((len(used), *_WIDTHS, 1))
+        ]
+        layers[-1][:, -1] = np.log(examples.hidden.mean()) - np.median(examples.offsets)
+        return cls(used, scale, squashed.mean(axis=0), squashed.std(axis=0) + 0.05, *layers)
+
+    def trained(self, examples: Examples, epochs: int, seed: int) -> Self:
+        """A copy that has learnt on from here."""
+        inputs = examples._replace(features=self._inputs(examples.features))
+        first, second, last = self.first.copy(), self.second.copy(), self.last.copy()
+
+        def train(member: int) -> None:
+            layers = [first[member], second[member], last[member]]
+            _train(layers, inputs, epochs, np.random.default_rng([seed, member]))
+
+        each(train, range(len(first)))
+        return replace(self, first=first, second=second, last=last)
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:
         inputs = self._inputs(features)
@@ -77,18 +98,12 @@ class Judge:
         return gains
 
     def _inputs(self, features: np.ndarray) -> np.ndarray:
-        return _standard(features, self.used, self.scale, self.centre, self.spread)
-
-
-def _standard(
-    features: np.ndarray, used: np.ndarray, scale: np.ndarray, centre: np.ndarray, spread: np.ndarray
-) -> np.ndarray:
-    inputs = features.take(used, axis=1)
-    inputs *= scale
-    np.arcsinh(inputs, out=inputs)
-    inputs -= centre
-    inputs /= spread
-    return inputs
+        inputs = features.take(self.used, axis=1)
+        inputs *= self.scale
+        np.arcsinh(inputs, out=inputs)
+        inputs -= self.centre
+        inputs /= self.spread
+        return inputs
 
 
 @compiled
@@ -113,14 +128,11 @@ def _layer(inputs: np.ndarray, weights: np.ndarray, floor: float) -> np.ndarray:
     return out
 
 
-def _train(examples: Examples, epochs: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """AdamW on the logistic loss, with dropout of inputs, and a rate that warms up and then fades."""
-    inputs, hidden, offsets, withheld = examples
-    shapes = pairwise((inputs.shape[1], *_WIDTHS, 1))
-    layers = [rng.uniform(-1, 1, (ins + 1, outs)).astype(np.float32) / ins**0.5 for ins, outs in shapes]
-    bonus = np.zeros(1, np.float32)
+def _train(layers: list[np.ndarray], examples: Examples, epochs: int, rng: np.random.Generator) -> None:
+    """AdamW on the logistic loss, in place, with dropout of inputs, and a rate that warms up and fades."""
+    _, inputs, hidden, offsets, withheld = examples
+    bonus = np.zeros(1, np.float32)  # for withheld proteins; it counts tenfold, so as to settle quickly
     moments = [np.zeros((2, *weights.shape), np.float32) for weights in (*layers, bonus)]
-    prior = np.float32(np.log(hidden.sum() / (~hidden).sum()) - np.median(offsets))
     masks = ((rng.random((8 * _BATCH, inputs.shape[1])) >= _DROPOUT) / (1 - _DROPOUT)).astype(np.float32)
     batches = [
         b
@@ -128,15 +140,12 @@ def _train(examples: Examples, epochs: int, rng: np.random.Generator) -> list[np
         for b in np.array_split(rng.permutation(len(inputs)), 1 + len(inputs) // _BATCH)
     ]
     for step, batch in enumerate(batches, 1):
-        signals = [inputs[batch] * masks[rng.integers(7 * _BATCH) :][: len(batch)]]
+        signals = [inputs.take(batch, axis=0)]
+        signals[0] *= masks[rng.integers(7 * _BATCH) :][: len(batch)]
         for weights in layers[:-1]:
             signals.append(np.maximum(signals[-1] @ weights[:-1] + weights[-1], 0))
         odds = (
-            signals[-1] @ layers[-1][:-1, 0]
-            + layers[-1][-1]
-            + prior
-            + offsets[batch]
-            + 10 * bonus * withheld[batch]
+            signals[-1] @ layers[-1][:-1, 0] + layers[-1][-1] + offsets[batch] + 10 * bonus * withheld[batch]
         )
         error = ((special.expit(odds) - hidden[batch]) / len(batch)).astype(np.float32)[:, None]
         gradients = [10 * withheld[batch] @ error]
@@ -148,8 +157,6 @@ def _train(examples: Examples, epochs: int, rng: np.random.Generator) -> list[np
         rate = _RATE * min(10 * done, (1 + np.cos(np.pi * done)) / 2)
         for weights, gradient, (mean, square) in zip((*layers, bonus), gradients, moments, strict=True):
             _adam(weights.ravel(), gradient.ravel(), mean.ravel(), square.ravel(), step, rate)
-    layers[-1][-1] += prior
-    return layers
 
 
 @compiled

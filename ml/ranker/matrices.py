@@ -9,7 +9,7 @@ from scipy import sparse
 from ppigraph.ml.compiled import compiled, each, spans
 
 _ROWS = 128
-_TILE = 768
+_TILE = 512
 
 
 def scaled(
@@ -60,27 +60,27 @@ def _largest(values: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.nda
     ends = np.zeros(len(values) + 1, np.int32)
     for row in range(len(values)):
         line, count, end = values[row], counts[row], ends[row]
-        floor = _floor(line, count)
-        ties = count
-        for value in line:
-            ties -= value > floor
-        for column, value in enumerate(line):
-            if value > floor or (value == floor and value > 0 and ties > 0):
-                ties -= value == floor
-                kept[end], columns[end] = value, column
-                end += 1
+        if count:
+            heap = _heap(line, count)
+            floor = max(heap[0], np.float32(1e-30))
+            ties = (heap == floor).sum()
+            for column in range(len(line)):
+                if line[column] >= floor and (line[column] > floor or ties > 0):
+                    ties -= line[column] == floor
+                    kept[end], columns[end] = line[column], column
+                    end += 1
         ends[row + 1] = end
     return kept[: ends[-1]].copy(), columns[: ends[-1]].copy(), ends
 
 
 @compiled
-def _floor(line: np.ndarray, count: int) -> float:
-    """The `count`th largest positive value, or 0, through a heap with its least on top."""
-    if count == 0:
-        return np.inf
+def _heap(line: np.ndarray, count: int) -> np.ndarray:
+    """The `count` largest positive values, filled up with zeros, with the least first."""
     heap = np.zeros(count, np.float32)
-    for value in line:
-        if value > heap[0]:
+    least = heap[0]
+    for column in range(len(line)):
+        value = line[column]
+        if value > least:
             at, child = 0, 1
             while child < count:
                 child += child + 1 < count and heap[min(child + 1, count - 1)] < heap[child]
@@ -89,7 +89,8 @@ def _floor(line: np.ndarray, count: int) -> float:
                 heap[at] = heap[child]
                 at, child = child, 2 * child + 1
             heap[at] = value
-    return heap[0]
+            least = heap[0]
+    return heap
 
 
 def invert(matrix: np.ndarray) -> None:

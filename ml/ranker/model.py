@@ -8,6 +8,8 @@ from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import psutil
+from scipy import special
 
 from ppigraph.ml import ranking
 from ppigraph.ml.baselines import Baseline
@@ -21,12 +23,37 @@ from ppigraph.ml.ranker.features import Group
 from ppigraph.ml.ranker.judge import Examples, Judge
 from ppigraph.ml.ranker.reasons import Foreigners, Witness
 
-MIN_INTERACTIONS = 200
+MIN_INTERACTIONS, MAX_PROTEINS = 200, 100_000
 _MOST = {"folds": folds.MOST_FOLDS, "epochs": 100, "networks": 16}
 _BATCH = 100_000
 _BLOCK = 4 * _BATCH
 
 _backgrounds: WeakKeyDictionary[Data, dict[int, survey.Tables]] = WeakKeyDictionary()
+
+
+def _read_fold(path: Path) -> Examples:
+    with np.load(path) as stored:
+        return Examples(*stored.values())
+
+
+def _check_size(network: Network) -> None:
+    if len(network.edges) < MIN_INTERACTIONS:
+        raise ModelError(
+            f"The ranker needs {MIN_INTERACTIONS} interactions between two proteins of one species, "
+            f"and has {len(network.edges)}. Load more of them, or those of a related species."
+        )
+    if len(network) > MAX_PROTEINS:
+        raise ModelError(
+            f"The ranker takes {MAX_PROTEINS:,} proteins of one species at most, not {len(network):,}. "
+            "Load a reference proteome, with one sequence for each gene."
+        )
+    connected = np.count_nonzero(network.degrees)
+    needed, memory = 4 * connected**2 + 4000 * len(network.edges[:500_000]), psutil.virtual_memory().total
+    if needed > memory:
+        raise ModelError(
+            f"Training on {connected:,} interacting proteins needs about {needed / 1e9:.0f} GB of memory, "
+            f"and this machine has {memory / 1e9:.0f}. Use a larger one, or load fewer interactions."
+        )
 
 
 class Ranker(Model):
@@ -49,13 +76,9 @@ class Ranker(Model):
                 raise ModelError(f"{name} must be a whole number from 1 to {_MOST[name]}, not {value!r}.")
 
     def parts(self, data: Data) -> int:
+        _check_size(data.network)
         edges = len(data.network.edges)
-        if edges < MIN_INTERACTIONS:
-            raise ModelError(
-                f"The ranker needs {MIN_INTERACTIONS} interactions between two proteins of one species, "
-                f"and has {edges}. Load more of them, or those of a related species."
-            )
-        return int(np.clip(self.settings.get("folds", round(100_000 / edges)), 1, folds.MOST_FOLDS))
+        return int(np.clip(self.settings.get("folds", round(900 / edges**0.5)), 1, folds.MOST_FOLDS))
 
     def _held_out(self, data: Data) -> tuple[Network, np.ndarray, survey.Tables]:
         """What is visible while learning, the edges that are not, and the background that all folds share."""
@@ -70,35 +93,33 @@ class Ranker(Model):
         np.savez(folder / f"fold-{part}.npz", *folds.examples(visible, background, part, self.seed))
 
     def finish(self, data: Data, folder: Path) -> None:
-        self._learn([folder / f"fold-{part}.npz" for part in range(self.parts(data))])
-        self._measure(data)
+        self._learn(data, [folder / f"fold-{part}.npz" for part in range(self.parts(data))])
         self._survey(data, survey.topology(data.network))
 
-    def _learn(self, files: list[Path]) -> None:
-        parts = []
-        for path in files:
-            with np.load(path) as stored:
-                parts.append(list(stored.values()))
-        examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
-        del parts
-        epochs = self.settings.get("epochs", 4)
-        self.judge = Judge.fit(
-            examples, networks=self.settings.get("networks", 2), epochs=epochs, seed=self.seed
-        )
-
-    def _measure(self, data: Data) -> None:
+    def _learn(self, data: Data, files: list[Path]) -> None:
+        """Learn from the folds, take the held-out figures, and only then learn from those edges too."""
         visible, hidden, background = self._held_out(data)
+        baselines = {name: Baseline(name, visible).judge(hidden, self.seed)["ap"] for name in ("L3", "MPS")}
         evidence = Evidence(visible, background | survey.topology(visible))
-        pairs, _ = evidence.candidates()
+        examples = Examples.joined(map(_read_fold, files))
+        # Few edges are soon learnt by heart, but any network needs some hundred steps to settle.
+        epochs = max(min(round(len(data.network.edges) / 9000), 5), 1 + 100_000 // len(examples.pairs))
+        epochs = self.settings.get("epochs", epochs)
+        self.judge = Judge.untrained(examples, self.settings.get("networks", 4), self.seed)
+        self.judge = self.judge.trained(examples, epochs, self.seed)
+
+        pairs, promise = evidence.candidates()
         log_odds, hit = self._log_odds(evidence, pairs), ranking.among(pairs, hidden)
-        self.line = calibration.fit_line(log_odds, hit, len(hidden))
-        self.metrics = {
-            **ranking.judge(pairs, log_odds, hidden, self.seed),
-            "baselines": {
-                name: Baseline(name, visible).judge(hidden, self.seed)["ap"] for name in ("L3", "MPS")
-            },
-            **calibration.tables(calibration.chances(log_odds, self.line), hit),
-        }
+        chances = calibration.chances(log_odds, calibration.fit_line(log_odds, hit, len(hidden)))
+        figures = ranking.judge(pairs, log_odds, hidden, self.seed)
+        self.metrics = {**figures, "baselines": baselines, **calibration.tables(chances, hit)}
+
+        examples = examples.only(~ranking.among(examples.pairs, hidden))
+        rng = np.random.default_rng([self.seed, 3])
+        examples = Examples.joined([examples, folds.sample(evidence, pairs, promise, hidden, rng)])
+        self.judge = self.judge.trained(examples, epochs, self.seed + 1)
+        best = np.argsort(-log_odds, kind="stable")[: 20 * len(hidden)]
+        self.line = calibration.fit_line(self._log_odds(evidence, pairs[best]), hit[best], len(hidden))
 
     def _survey(self, data: Data, topology: survey.Tables) -> None:
         self.network, self.foreigners = data.network, Foreigners.of(data)
@@ -125,7 +146,7 @@ class Ranker(Model):
         return np.concatenate([np.zeros(0, np.float32), *each(batch, spans(len(pairs), _BATCH))])
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
-        return calibration.chances(self._log_odds(self.evidence, pairs), self.line)
+        return calibration.chances_of_missing(self._log_odds(self.evidence, pairs), self.line)
 
     def blocks(self) -> int:
         return 1 + len(self.candidates) // _BLOCK
@@ -147,9 +168,13 @@ class Ranker(Model):
                 [self.judge.contributions(features[few], ordinary) @ groups for few in pieces]
             )
 
-        return self.line[0] * np.concatenate(
-            [np.zeros((0, len(Group))), *each(batch, spans(len(pairs), _BATCH))]
+        gains = np.concatenate([np.zeros((0, len(Group))), *each(batch, spans(len(pairs), _BATCH))])
+        # Calibration bends the scale, which stretches all of a pair's contributions alike.
+        start, total = self.judge.log_odds(ordinary), gains.sum(axis=1)
+        before, after = (
+            special.logit(calibration.chances_of_missing(x, self.line)) for x in (start, start + total)
         )
+        return gains * ((after - before) / np.where(total == 0, 1, total))[:, None]
 
     def reasons(self, pairs: np.ndarray) -> list[str]:
         return Witness(self.evidence, self.foreigners).reasons(pairs, self.contributions(pairs))

@@ -157,7 +157,8 @@ class Witness:
         for others in self._pair_of_homologues(pairs, "foreign", "foreign_edges"):
             if others:
                 one, other = others
-                yield f"{label[one]} and {label[other]}, their homologues in {species[one]}, are known to interact"
+                both = f"{label[one]} and {label[other]}"
+                yield f"{both}, their homologues in {species[one]}, are known to interact"
             else:
                 yield ""
 

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from ppigraph.ml.compiled import each, spans
 from ppigraph.ml.descriptors.residues import Residues
 from ppigraph.ml.model import Data
 from ppigraph.ml.network import Network
@@ -21,14 +22,14 @@ def background(data: Data) -> Tables:
     nothing = sparse.csr_array((size, size), dtype=np.float32)
     homology = nothing if data.homology is None else _closest(data.homology, _HOMOLOGUES)
     foreign = [
-        _closest(scaled(each.homology, columns=each.network.degrees > 0), _FOREIGN_HOMOLOGUES)
-        for each in data.relatives
+        _closest(scaled(other.homology, columns=other.network.degrees > 0), _FOREIGN_HOMOLOGUES)
+        for other in data.relatives
     ]
     return {
         "homology": homology.maximum(homology.T).tocsr(),
         "foreign": sparse.hstack([nothing[:, :0], *foreign], "csr"),
         "foreign_edges": sparse.block_diag(
-            [nothing[:0, :0], *(each.network.adjacency for each in data.relatives)], "csr"
+            [nothing[:0, :0], *(other.network.adjacency for other in data.relatives)], "csr"
         ),
         "composition": _nearest(_composition(data.network), connected),
         "language": nothing if data.language is None else _nearest(data.language, connected),
@@ -36,12 +37,15 @@ def background(data: Data) -> Tables:
 
 
 def topology(network: Network) -> Tables:
-    return {"ease": _ease(network), "peers": _peers(network)}
+    edges, peers = network.adjacency, _peers(network)
+    either = (peers + peers.T).sign()
+    overlap = each(lambda rows: (edges[rows] @ edges) * either[rows], spans(len(network), 512))
+    return {"ease": _ease(network), "peers": peers, "overlap": sparse.vstack(overlap, "csr")}
 
 
 def widened(tables: Tables, size: int) -> Tables:
     """The `topology` among `tables`, after proteins without edges were added at the end."""
-    wider = {name: tables[name].copy() for name in ("ease", "peers")}
+    wider = {name: tables[name].copy() for name in ("ease", "peers", "overlap")}
     for table in wider.values():
         table.resize(size, size)
     return wider
@@ -80,7 +84,8 @@ def _ease(network: Network) -> sparse.csr_array:
     size, degrees = len(network), network.degrees
     core = np.sort(np.argsort(-degrees, kind="stable")[: min(EASE_MAX_PROTEINS, np.count_nonzero(degrees))])
     partners = network.adjacency[:, core]
-    weights = (partners.T @ partners).toarray(order="C")
+    weights, back = np.zeros((len(core), len(core)), np.float32), partners.T.tocsr()
+    each(lambda rows: (back[rows] @ partners).toarray(out=weights[rows]), spans(len(core), 512))
     weights[np.diag_indices_from(weights)] += _PENALTY
     invert(weights)
     weights /= -weights.diagonal()

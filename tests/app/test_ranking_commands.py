@@ -48,7 +48,8 @@ def test_explain_warns_of_a_known_pair_and_refuses_what_is_no_pair(example, best
 def test_a_new_sequence_gets_the_partners_of_its_homologue_and_is_not_stored(example, tmp_path):
     [(sequence, partners)] = example.query(
         "MATCH (p:Protein)-[:INTERACTS_WITH]-(q) WHERE p.sequence IS NOT NULL "
-        "WITH p, collect(q.id) AS partners RETURN p.sequence, partners ORDER BY size(partners) DESC, p.id LIMIT 1"
+        "WITH p, collect(q.id) AS partners "
+        "RETURN p.sequence, partners ORDER BY size(partners) DESC, p.id LIMIT 1"
     ).to_numpy()
     copy = f">copy\n{sequence[10:]}\n"
     (both := tmp_path / "both.fasta").write_text(f">odd\nMXUXK\n{copy}")

@@ -15,6 +15,7 @@ from ppigraph.ml.model import Data, Relative
 from ppigraph.ml.network import KIND_BITS, Network
 from ppigraph.ml.ranker import calibration, folds, matrices, survey
 from ppigraph.ml.ranker.features import Group
+from ppigraph.ml.ranker.judge import Judge
 from ppigraph.ml.ranker.model import Ranker
 from ppigraph.ml.ranker.paths import Journeys, Step
 from ppigraph.ml.ranker.reasons import Witness
@@ -93,17 +94,23 @@ def test_nothing_is_found_among_random_edges():
     assert metrics["ap"] < 2 * 150 / (len(pairs) - 1350)
 
 
-def test_the_held_out_edges_touch_nothing_that_is_learnt(model, data):
+def test_the_held_out_edges_touch_nothing_before_they_are_ranked(data, monkeypatch):
     network = data.network
-    held_out = ranking.among(network.edges, ranking.hide(network, model.seed)[1])
+    held_out = ranking.among(network.edges, ranking.hide(network, 0)[1])
     unknown = np.column_stack(np.triu_indices(len(network), 1))
     edges = network.edges.copy()
     edges[held_out] = unknown[~network.knows(unknown)][: held_out.sum()]
 
-    other = Ranker(seed=0, folds=4).fit(replace(data, network=replace(network, edges=edges)))
+    judges, trained = [], Judge.trained
+    monkeypatch.setattr(Judge, "trained", lambda *given: judges.append(trained(*given)) or judges[-1])
 
-    np.testing.assert_array_equal(other.judge.first, model.judge.first)
-    assert other.metrics["ap"] < model.metrics["ap"] / 5
+    real, swapped = (
+        Ranker(folds=2, networks=1).fit(replace(data, network=each)).metrics
+        for each in (network, replace(network, edges=edges))
+    )
+
+    np.testing.assert_array_equal(judges[0].first, judges[2].first)
+    assert swapped["ap"] < real["ap"] / 5
 
 
 def test_the_number_of_threads_changes_no_score(data, monkeypatch):
@@ -200,9 +207,11 @@ def test_a_reason_leads_with_the_strongest_evidence(model):
         assert reason.startswith(witness.statements(list(Group)[gains.argmax()], pair[None])[0])
 
 
-def test_too_few_interactions_and_bad_settings_are_refused(whole):
+def test_too_little_too_much_and_bad_settings_are_refused(whole):
     with pytest.raises(ModelError, match=r"needs 200 interactions .* has 50"):
         Ranker().fit(Data(whole.keeping(np.arange(50))))
+    with pytest.raises(ModelError, match="100,000 proteins of one species at most"):
+        Ranker().parts(Data(Network.of(list(map(str, range(100_001))), whole.edges)))
     with pytest.raises(ModelError, match="folds must be a whole number from 1 to 10, not 0"):
         Ranker(folds=0)
 
@@ -295,3 +304,20 @@ def test_calibration_undoes_overconfidence():
         "pairs": (scores >= 0.5).sum(),
         "precision": hit[scores >= 0.5].mean(),
     }
+
+
+def test_a_score_is_the_chance_of_a_further_tenth_not_of_the_tenth_that_was_tested():
+    rng = np.random.default_rng(0)
+    evidence = rng.normal(-2, 1.5, 400_000)
+    real, tenth = rng.random(len(evidence)) < special.expit(evidence), rng.integers(20, size=len(evidence))
+    tested, missing = real & (tenth == 0), real & (tenth == 1)
+    unknown = ~real | (tenth < 6)
+    rate = special.expit(evidence) / 20
+    log_odds = special.logit(rate / (1 - 14 * rate))
+
+    line = calibration.fit_line(log_odds[unknown], tested[unknown], tested.sum())
+
+    best = unknown & ~tested & (evidence > 1.5)
+    expected = missing[best].sum() / (1 - ranking.HIDDEN_SHARE)  # the tenth of a larger whole
+    assert calibration.chances_of_missing(log_odds[best], line).sum() == pytest.approx(expected, rel=0.15)
+    assert calibration.chances_of_missing(np.array([-1e4, 1e4]), line).round(6).tolist() == [0, 1]
