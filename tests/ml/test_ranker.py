@@ -308,7 +308,7 @@ def test_calibration_undoes_overconfidence():
 
 def test_a_score_is_the_chance_of_a_further_tenth_not_of_the_tenth_that_was_tested():
     rng = np.random.default_rng(0)
-    evidence = rng.normal(-2, 1.5, 400_000)
+    evidence = rng.normal(-2, 1.5, 3_000_000)
     real, tenth = rng.random(len(evidence)) < special.expit(evidence), rng.integers(20, size=len(evidence))
     tested, missing = real & (tenth == 0), real & (tenth == 1)
     unknown = ~real | (tenth < 6)
@@ -319,5 +319,5 @@ def test_a_score_is_the_chance_of_a_further_tenth_not_of_the_tenth_that_was_test
 
     best = unknown & ~tested & (evidence > 1.5)
     expected = missing[best].sum() / (1 - ranking.HIDDEN_SHARE)  # the tenth of a larger whole
-    assert calibration.chances_of_missing(log_odds[best], line).sum() == pytest.approx(expected, rel=0.15)
+    assert calibration.chances_of_missing(log_odds[best], line).sum() == pytest.approx(expected, rel=0.1)
     assert calibration.chances_of_missing(np.array([-1e4, 1e4]), line).round(6).tolist() == [0, 1]
