@@ -3,8 +3,8 @@ FROM python:3.11.14-slim-bookworm AS build
 RUN pip install --no-cache-dir uv==0.14.0
 WORKDIR /source
 COPY . .
-# The lock file's versions, but with PyTorch's CPU build, which is gigabytes smaller.
-RUN uv export --frozen --no-dev --extra esm --no-emit-project --no-hashes --output-file /versions.txt \
+# The lock file's versions, but with PyTorch's CPU build, which is gigabytes smaller and has other hashes.
+RUN grep '^[a-z]' requirements.lock | tr -d '\\' > /versions.txt \
     && uv venv /opt/ppigraph \
     && uv pip install --python /opt/ppigraph --no-cache --compile-bytecode --torch-backend cpu \
         --constraints /versions.txt ".[esm]"

@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
-from tabulate import tabulate
 
 import ppigraph
 from ppigraph.ingest.example import write_example
@@ -70,7 +69,9 @@ def main(species: int, proteins: int, interactions: int, top: int | None) -> Non
 
     table = [[step, seconds[1][step], seconds[2][step]] for step in seconds[1] | seconds[2]]
     table.append(["all", seconds[1].total(), seconds[2].total()])
-    print(tabulate(table, ["seconds", "one worker", "two workers"], floatfmt=".1f"))
+    print(f"{'seconds':32}  one worker  two workers")
+    for step, one, two in table:
+        print(f"{step:32}{one:12.1f}{two:13.1f}")
     print(
         f"\nratio: {seconds[2].total() / seconds[1].total():.2f}; same predictions: {len(predictions) == 1}"
     )

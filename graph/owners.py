@@ -3,6 +3,7 @@
 import os
 import socket
 import uuid
+from functools import cache
 
 import psutil
 
@@ -12,9 +13,13 @@ def lease_seconds() -> float:
     return float(os.environ.get("PPIGRAPH_LEASE_SECONDS") or 30)
 
 
+@cache
 def _place() -> str:
     """Names the set of processes that can see each other's ids; containers may share a host name."""
-    return f"{socket.gethostname()}:{int(psutil.Process(psutil.pids()[0]).create_time())}"
+    try:
+        return f"{socket.gethostname()}:{int(psutil.Process(psutil.pids()[0]).create_time())}"
+    except psutil.Error:  # a shared host may hide other users' processes
+        return f"{socket.gethostname()}:{uuid.uuid4().hex}"
 
 
 def new_owner() -> str:

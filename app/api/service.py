@@ -16,7 +16,18 @@ from ppigraph.graph.schedules import read_schedules, remove_schedule
 
 log = logging.getLogger(__name__)
 
-_DETACHABLE = ("ingest", "annotate", "run", "train", "evaluate", "audit", "reproduce", "backtest")
+_DETACHABLE = (
+    "ingest",
+    "annotate",
+    "run",
+    "train",
+    "evaluate",
+    "audit",
+    "reproduce",
+    "backtest",
+    "families_evaluate",
+    "families_precision",
+)
 _JOB = ["id", "kind", "state", "progress", "attempts", "created_at", "ended_at", "schedule", "error"]
 _SCHEDULE = ["name", "cron", "timezone", "watch", "options", "next_run", "outcome"]
 

@@ -57,6 +57,12 @@ def test_every_service_is_locked_down(services):
     assert not {"container_name", "ports"} & set(services["worker"]), "either would stop it from scaling"
 
 
+def test_the_image_is_built_from_files_that_a_clone_has():
+    kept = [line[1:] for line in (ROOT / ".dockerignore").read_text().splitlines() if line.startswith("!")]
+    assert "requirements.lock" in kept
+    assert all((ROOT / name).exists() for name in kept)
+
+
 def test_the_neo4j_image_is_the_version_that_the_tests_run(services, deployment):
     [server] = deployment.cypher("CALL dbms.components() YIELD versions")
     assert services["neo4j"]["image"] == f"neo4j:{server['versions'][0]}-community"

@@ -62,10 +62,11 @@ def test_services_that_start_together_set_up_an_empty_database(workspace):
         with ppigraph.open() as opened:
             return opened.query(FORMAT)["format"].tolist()
 
-    declared = set(workspace.query("SHOW CONSTRAINTS YIELD name")["name"])
+    indexes = "SHOW INDEXES WHERE type IN ['RANGE', 'TEXT'] AND owningConstraint IS NULL"
+    declared = set(workspace.query(indexes)["name"])
     for name in declared:
-        workspace.query(f"DROP CONSTRAINT {name}", write=True)
+        workspace.query(f"DROP INDEX {name}", write=True)
     workspace.query("MATCH (s:State) DELETE s", write=True)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(first_use, range(4))) == [[1]] * 4
-    assert declared <= set(workspace.query("SHOW CONSTRAINTS YIELD name")["name"])
+    assert set(workspace.query(indexes)["name"]) == declared

@@ -1,3 +1,4 @@
+import os
 import signal
 from functools import partial
 
@@ -122,6 +123,16 @@ def test_a_job_from_another_workspace_is_refused(cluster, start, tmp_path):
     with ppigraph.open(tmp_path / "other") as other, pytest.raises(ppigraph.Error, match="another workspace"):
         other.ingest(start.next_release)
     assert not any((tmp_path / "other/jobs").iterdir())
+
+
+def test_workers_clear_away_only_their_own_abandoned_folders(cluster):
+    cluster.have_workers(2)
+    abandoned, users_own = (cluster.folder / "jobs" / name for name in ("0123456789ab", "slurm-run1"))
+    for folder in (users_own, abandoned):
+        folder.mkdir(parents=True)
+        os.utime(folder, (0, 0))
+    wait_for(lambda: not abandoned.exists())
+    users_own.rmdir()
 
 
 def test_a_worker_stops_cleanly_when_asked(cluster, ws, start):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ppigraph.graph import jobs
 from ppigraph.workers.job import State
+from ppigraph.workers.running import new_job_id
 from ppigraph.workers.site import Site
 
 _INPUT_OPTIONS = ("files", "pairs", "fasta", "uniprot", "test")
@@ -57,7 +58,8 @@ def remove(site: Site, job: str) -> None:
 
 
 def remove_finished(site: Site) -> None:
-    for folder in (site.folder / "jobs").glob("*"):
+    # Only names that are job ids: a workspace may be a folder in which the user has `jobs` of their own.
+    for folder in (site.folder / "jobs").glob("[0-9a-f]" * len(new_job_id())):
         job = jobs.read_job(site.db, folder.name)
         with suppress(FileNotFoundError):
             # A folder with no job yet is still being filled, unless its command died long ago.

@@ -68,8 +68,7 @@ def _look_in_folder(folder: Path, seen: dict[str, Any]) -> Found:
     being_written = _open_for_writing() if new else set()
     found = Found({path.name: marks[path] for path in present if path not in new})
     for path in new:
-        # A copy can carry an old modification time, but not an old change time.
-        if present[path].st_ctime > quiet_since or str(path.resolve()) in being_written:
+        if _changed_at(present[path]) > quiet_since or str(path.resolve()) in being_written:
             found.remarks.append(f"{path.name} may still be being copied, so it waits for the next run.")
         elif not os.access(path, os.R_OK):
             found.remarks.append(f"There is no permission to read {path.name}.")
@@ -77,6 +76,11 @@ def _look_in_folder(folder: Path, seen: dict[str, Any]) -> Found:
             found.files.append(path)
             found.seen[path.name] = marks[path]
     return found
+
+
+def _changed_at(status: os.stat_result) -> float:
+    # A copy can carry any modification time, but not its change time. On Windows that is when the copy began.
+    return max(status.st_ctime, status.st_mtime if status.st_mtime < time.time() + 60 else 0)
 
 
 def _open_for_writing() -> set[str]:
