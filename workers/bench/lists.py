@@ -77,6 +77,11 @@ def pairs_in(db: Database, paths: Sequence[Path], taxon: int) -> dict[Path, set[
             contents = read_file(path)
             if len(contents.claims):
                 listed[path] = contents.claims.filter(~contents.claims["negative"]).select("a", "b").rows()
+            if len(paths) == 1 and contents.entries["accessions"].is_null().all():
+                log.warning(
+                    "%s has no accessions, so pairs may be missed. Give its mapping file with --exclude too.",
+                    path.name,
+                )
             for key, more in _names_by_key(contents, taxon):
                 names[key] += more
     if paths and not listed:
