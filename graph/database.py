@@ -93,7 +93,11 @@ class Database:
     def _may_pass(self, error: Exception) -> bool:
         if isinstance(error, _UNREACHABLE):
             return self._has_answered or self._revive is not None
-        return isinstance(error, exceptions.TransientError) and "Memory" not in error.code
+        if not isinstance(error, exceptions.Neo4jError):
+            return False
+        # IF NOT EXISTS does not cover an index that another command is making at the same moment.
+        lost_a_race = ".Schema." in error.code and error.code.endswith("AlreadyExists")
+        return lost_a_race or (isinstance(error, exceptions.TransientError) and "Memory" not in error.code)
 
     def _follow_restart(self) -> None:
         if self._revive and (address := self._revive()) != self.address:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from ppigraph.graph import formats
 from ppigraph.graph.database import Database
 from ppigraph.graph.errors import GraphError
 from ppigraph.graph.owners import has_died, lease_seconds, new_owner
@@ -35,12 +36,15 @@ class GraphState:
 
 
 def graph_state(db: Database) -> GraphState:
-    [row] = db.read(
+    found = db.read(
         """MATCH (s:State {id: 1})
         RETURN s.changing AS changing, s.counter AS counter, s.undoing AS undoing, s.progress AS progress,
                s.owner AS owner, coalesce(s.lease_until > timestamp(), false) AS leased"""
     )
-    return GraphState(**row)
+    if not found:  # the user has emptied the database since this connection was made
+        formats.prepare(db)
+        return graph_state(db)
+    return GraphState(**found[0])
 
 
 def _hold(db: Database, owner: str, replacing: str | None) -> bool:

@@ -59,11 +59,24 @@ def _plan(db: Database, files: list[Incoming], force: bool) -> dict[Incoming, _P
         assert picture
         release = file.as_release(len(releases) + 1)
         picture, admitted = admit(picture, as_release(release), file.contents, file.path, force=force)
+        _mention_namesakes(release, releases)
         releases.append(release | admitted.counts)
         plans[file] = _Planned(releases[-1], admitted)
     if picture:
         _report_ambiguous(picture)
     return plans
+
+
+def _mention_namesakes(release: Row, earlier: list[Row]) -> None:
+    """A second plate and a corrected first one look alike, and results are never dropped on a guess."""
+    same = [str(other["number"]) for other in earlier if other["file"] == release["file"]]
+    if same and not release["whole"] and release["source"] not in ("UniProt", "UniProt REST"):
+        log.info(
+            "The rows of the earlier %s (release %s) still count. To correct a file instead of adding to it, "
+            "take it back with `ppigraph releases undo` first, or load each version with the same --series.",
+            release["file"],
+            ", ".join(same),
+        )
 
 
 def _revision(db: Database, changes: Difference) -> Revision:
@@ -169,6 +182,8 @@ def _undo(context: Context, state: State, _: list) -> State:
             number = release["number"]
             changes = difference(picture_at(db), picture_at(db, number - 1), ledger_of(db, number, number))
             holder.apply(f"undoing {release['file']}", _revision(db, changes).undoing(number))
+    if remaining := release_list(db):
+        log.info("The last release is now %s.", remaining[-1]["file"])
     return {"undone": _row(release, release["file"])}
 
 

@@ -18,6 +18,7 @@ from ppigraph.workers.errors import JobError
 from ppigraph.workers.files import replacing
 from ppigraph.workers.gate import Verdict, judge
 from ppigraph.workers.job import Context, State, Step
+from ppigraph.workers.selection import is_users_choice
 from ppigraph.workers.site import Site
 from ppigraph.workers.training import PREDICTIONS_FILE, forget_loaded, model_folder
 from ppigraph.workers.wording import species_label, species_of
@@ -79,7 +80,7 @@ def _promote(context: Context, state: State, fit: State) -> None:
     site = context.site
     rival = next((other["metrics"] for other in state["fits"] if other.get("rival_of") == fit["id"]), None)
     verdict = judge(fit["metrics"], rival)
-    accepted = verdict.passed or state.get("model") is not None  # a kind that the user names is their choice
+    accepted = verdict.passed or is_users_choice(state)
     model = _node(state, fit, verdict, "superseded" if accepted else "rejected")
     with writer(site.db) as holder:
         if any(stored["id"] == fit["id"] for stored in read_models(site.db, fit["taxon"])):

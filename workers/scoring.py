@@ -156,6 +156,10 @@ def score_pairs(
         is_other = pl.col("taxon").is_in([other for other in models if other != own]).fill_null(False)
         scorers[own] = _Scorer(site, stored, meanings.filter(~is_other).select("id", "sequence"))
 
+    if stand_in and (strangers := sorted(set(meanings["taxon"].drop_nulls()) - models.keys())):
+        names = some_of([species_label(each) for each in strangers], 3)
+        log.warning("Pairs within %s get the untested scores of the model %s.", names, models[stand_in]["id"])
+
     blank: Counter[str] = Counter()
     for batch in _batches(pairs):
         rows = batch.select("a", "b").with_row_index()

@@ -33,6 +33,11 @@ def recipe_of(model: Row) -> State:
     return {"model": model["kind"], "seed": model["seed"], **model["parameters"]}
 
 
+def is_users_choice(state: State) -> bool:
+    """A kind that the user names goes live whatever its figures; one that a schedule names does not."""
+    return state.get("model") is not None and not state.get("schedule")
+
+
 def same_method(one: State, other: State) -> bool:
     return all(one[name] == other[name] for name in ("model", "settings", "language_model"))
 
@@ -67,7 +72,6 @@ def _select(context: Context, state: State, _: list) -> State:
     db, now = context.db, datetime.now(UTC)
     context.site.models.mkdir(exist_ok=True)  # another workspace is refused before any work is done
     asked = {name: state[name] for name in DEFAULTS if state.get(name) not in (None, {})}
-    recipe = DEFAULTS | asked
     stored = consistently(db, lambda: read_models(db))
     fits, current, too_small = [], [], []
     for own in (each for each in state["species"] if each["taxon"] in state["taxa"]):
@@ -87,10 +91,18 @@ def _select(context: Context, state: State, _: list) -> State:
             too_small.append(f"{species_label(taxon)} has {own['interactions']:,}")
             continue
 
+        recipe = DEFAULTS | asked
+        if state.get("only_if_changed") and active and active["kind"] == recipe["model"]:
+            recipe = recipe_of(active) | asked  # new data does not undo the user's earlier choices
         id_ = f"{recipe['model']}-{taxon}-{now:%Y%m%d-%H%M%S}-{context.job_id[:4]}"
         fit = recipe | {"id": id_, "taxon": taxon, "teacher": teacher["taxon"], "fingerprint": data}
         fits.append(fit)
-        if active and teacher is own and "model" not in asked and not same_method(recipe, recipe_of(active)):
+        if (
+            active
+            and teacher is own
+            and not is_users_choice(state)
+            and not same_method(recipe, recipe_of(active))
+        ):
             # The active model's settings defend their place on the same data and the same hidden edges.
             fits.append(
                 fit | recipe_of(active) | {"id": f"rival-{taxon}", "seed": fit["seed"], "rival_of": id_}

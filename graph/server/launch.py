@@ -60,7 +60,7 @@ def write_settings(home: Path, bolt_port: int, http_port: int | None) -> None:
 def write_class_path(home: Path, jars: list[Path]) -> None:
     # In a file, because it is longer than Windows allows a command line to be.
     quoted = os.pathsep.join(map(str, jars)).replace("\\", "\\\\").replace('"', '\\"')
-    (home / "class-path").write_text(f'-cp "{quoted}"\n', encoding="utf-8")
+    (home / "class-path").write_text(f'-cp "{quoted}"\n', encoding="locale", errors="surrogateescape")
 
 
 def home_flag(home: Path) -> str:

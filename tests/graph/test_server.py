@@ -27,7 +27,9 @@ def test_a_managed_server_is_shared_heals_and_stops_when_idle(tmp_path, monkeypa
     server = ManagedServer(folder / "neo4j")
     try:
         together = [process("db", "start", "--workspace", folder, "--format", "json") for _ in range(2)]
-        first, second = (json.loads(command.communicate()[0]) for command in together)
+        outputs = [command.communicate() for command in together]
+        assert [command.returncode for command in together] == [0, 0], outputs
+        first, second = (json.loads(output) for output, _ in outputs)
         assert first == second
         assert first[0]["uri"].startswith("bolt://127.0.0.1:")
 
@@ -116,6 +118,12 @@ def test_a_malformed_uri_is_explained(tmp_path, monkeypatch, uri):
     message = refusal("status", "--workspace", tmp_path)
     assert "bolt://host:7687" in message
     assert "secret" not in message
+
+
+def test_a_database_that_holds_another_project_is_left_alone(workspace):
+    workspace.query("MATCH (s:State) DELETE s CREATE (:Batch {number: 7})", write=True)
+    assert "somebody else's Batch nodes" in refusal("status")
+    assert workspace._site.db.write("MATCH (b:Batch) DELETE b RETURN count(*) AS count") == [{"count": 1}]
 
 
 def test_an_own_server_leaves_no_managed_one(workspace):

@@ -150,6 +150,16 @@ def test_a_worse_model_is_rejected_unless_chosen_and_rollback_restores_the_last(
     assert [folder.name for folder in (example.folder / "models").iterdir()] == [third]
 
 
+def test_new_data_retrains_with_the_active_model_s_options(example, tmp_path):
+    old, best = active(example), example.predictions(top=1).iloc[0]
+    [new] = example.run(sheet(tmp_path / "found.csv", "a,b", f"{best.a},{best.b}"), offline=True)["id"]
+    both = example.models_compare(old["id"], new)
+    assert both["status"].tolist() == ["superseded", "active"]
+    assert both["parameters"][0] == both["parameters"][1]
+    assert both["parameters"][1]["top"] < 100_000
+    assert both["interactions"].diff()[1] == 1
+
+
 def test_the_gate_allows_for_noise_and_no_more():
     metrics = {"ap": 0.10, "ap_error": 0.005, "hidden": 2000}
     near, far = 0.10 + 0.9 * margin(metrics), 0.10 + 1.1 * margin(metrics)
