@@ -17,7 +17,9 @@ compiled: Callable[[Any], Any] = numba.njit(cache=True, nogil=True, error_model=
 def threads() -> int:
     """The usable cores, or OMP_NUM_THREADS, which the numerical libraries obey too."""
     wanted = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, int(wanted)) if wanted.isdigit() else numba.config.NUMBA_NUM_THREADS
+    if wanted.isdigit():
+        return max(1, int(wanted))
+    return numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 
 def each(work: Callable[[T], R], items: Iterable[T]) -> list[R]:

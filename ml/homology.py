@@ -200,17 +200,15 @@ def _best_diagonals(
                 identical = np.int64(_count_bits(same))
                 if identical < _MIN_IDENTICAL:
                     continue
-                query, there = np.int64(index[entry, 6]), np.int64(index[entry, 7])
-                if query >= target:
+                owner, there = np.int64(index[entry, 6]), np.int64(index[entry, 7])
+                if owner >= target:
                     continue
-                diagonal = at - there if packed.ranks[query] < packed.ranks[target] else there - at
+                diagonal = at - there if packed.ranks[owner] < packed.ranks[target] else there - at
                 key = identical << 24 | diagonal + 2**23
-                if (
-                    key > best[target - first_target, query - first_query]
-                    and _ungapped(packed.masked, packed.starts[query] + there, packed.starts[target] + at)
-                    >= _MIN_UNGAPPED
-                ):
-                    best[target - first_target, query - first_query] = key
+                cell = target - first_target, owner - first_query
+                seeds = packed.starts[owner] + there, packed.starts[target] + at
+                if key > best[cell] and _ungapped(packed.masked, *seeds) >= _MIN_UNGAPPED:
+                    best[cell] = key
 
 
 @compiled

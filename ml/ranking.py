@@ -19,13 +19,18 @@ def hide(network: Network, seed: int, share: float = HIDDEN_SHARE) -> tuple[Netw
     return network.keeping(~hidden), network.edges[hidden]
 
 
+def touching(pairs: np.ndarray, proteins: np.ndarray) -> np.ndarray:
+    """Which of `pairs` hold one of `proteins`."""
+    return np.isin(pairs[:, 0], proteins) | np.isin(pairs[:, 1], proteins)
+
+
 def hide_proteins(
     network: Network, seed: int, share: float = HIDDEN_SHARE
 ) -> tuple[Network, np.ndarray, np.ndarray]:
     """The network without any edge of a random share of its connected proteins; those edges; the proteins."""
     connected = np.flatnonzero(network.degrees)
     proteins = np.sort(np.random.default_rng(seed).permutation(connected)[: round(len(connected) * share)])
-    hidden = np.isin(network.edges, proteins).any(axis=1)
+    hidden = touching(network.edges, proteins)
     self_interacting = network.self_interacting.copy()
     self_interacting[proteins] = False
     return (

@@ -67,7 +67,7 @@ def partners_of_sequences(site: Site, fasta: Path, taxon: int | None, top: int) 
     model = with_newcomers(site, known, sequences, stored["parameters"]["language_model"])
     size, found = len(known.network), []
     for rows in spans(len(sequences), 1 + _PAIRS_AT_ONCE // size):
-        grid = np.stack(np.mgrid[size + rows.start : size + rows.stop, :size], axis=-1)
+        grid = np.moveaxis(np.mgrid[size + rows.start : size + rows.stop, :size], 0, -1)
         scores = model.score(grid.reshape(-1, 2)).reshape(-1, size)
         best = np.arange(len(grid))[:, None], np.argsort(-scores, axis=1, kind="stable")[:, :top]
         found.append((grid[best].reshape(-1, 2), scores[best].ravel()))

@@ -30,7 +30,7 @@ def explanation(model: Ranker, pair: np.ndarray, most_paths: int) -> list[dict[s
     """A row for each kind of evidence, the strongest first. Contributions add up to the score's log-odds."""
     pairs, witness = pair[None], Witness(model.evidence, model.foreigners)
     [contributions] = model.contributions(pairs)
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "evidence": group.value,
             "contribution": float(contribution),

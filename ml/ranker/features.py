@@ -11,6 +11,7 @@ from ppigraph.ml.ranker.matrices import identity, scaled, shares, unit_rows
 from ppigraph.ml.ranker.survey import Tables
 
 _SMALL_STUDY = 30  # interactions
+_SURELY_RELATED = 0.1  # below it, a match may be a mere coiled coil, and reasons do not call it a homologue
 
 
 class Group(StrEnum):
@@ -85,7 +86,7 @@ ROUTES = (
 
 
 def steps(network: Network, tables: Tables) -> Tables:
-    """Every matrix that a route names. All are quick to make from the surveyed `tables`."""
+    """Every matrix that a route or a reason names. All are quick to make from the surveyed `tables`."""
     size, edges = len(network), network.adjacency
     degrees = np.maximum(network.degrees, 1.0)
     damped = scaled(edges, columns=degrees**-0.5)
@@ -141,6 +142,8 @@ def _homology_steps(network: Network, tables: Tables, looped: sparse.csr_array) 
     return {
         "all_edges": sparse.block_diag([looped, tables["foreign_edges"]]),
         "kin": sparse.hstack([tables["homology"], foreign]),
+        "homologues": tables["homology"] * (tables["homology"] >= _SURELY_RELATED),
+        "foreign_homologues": foreign * (foreign >= _SURELY_RELATED),
         "close_own": close_own,
         "close": sparse.hstack([close_own, shares(foreign.power(2), 0.01)]),
         "wide": sparse.hstack([shares(own.sqrt(), 0.3), shares(foreign.sqrt(), 0.3)]),

@@ -44,7 +44,7 @@ def examples(network: Network, background: survey.Tables, fold: int, seed: int) 
     rest, lost, withheld = ranking.hide_proteins(rest, int(rng.integers(2**31)), share)
     evidence = Evidence(rest, background | survey.topology(rest))
     found = sample(evidence, *evidence.candidates(), np.concatenate([hidden, lost]), rng)
-    return found._replace(withheld=np.isin(found.pairs, withheld).any(axis=1))
+    return found._replace(withheld=ranking.touching(found.pairs, withheld))
 
 
 def sample(

@@ -71,8 +71,9 @@ class Judge:
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:
         inputs = self._inputs(features)
-        members = zip(self.first, self.second, self.last, strict=True)
-        total = sum(_layer(_layer(_layer(inputs, a, 0.0), b, 0.0), c, -np.inf)[:, 0] for a, b, c in members)
+        total = np.zeros(len(inputs), np.float32)
+        for first, second, last in zip(self.first, self.second, self.last, strict=True):
+            total += _layer(_layer(_layer(inputs, first, 0.0), second, 0.0), last, -np.inf)[:, 0]
         return total / len(self.first)
 
     def contributions(self, features: np.ndarray, reference: np.ndarray) -> np.ndarray:

@@ -32,8 +32,9 @@ class Step(NamedTuple):
 class Journeys:
     """Pairs in both directions, grouped by where they start, so that a start is explored only once."""
 
-    def __init__(self, pairs: np.ndarray) -> None:
-        sources = pairs.T.ravel()
+    def __init__(self, pairs: np.ndarray, *, back: bool = True) -> None:
+        self._shape = 1 + back, len(pairs)
+        sources = pairs.T[: 1 + back].ravel()
         self._places = np.argsort(sources, kind="stable")
         self._sources = sources[self._places].astype(np.int64)
         self._targets = pairs[:, ::-1].T.ravel()[self._places].astype(np.int64)
@@ -47,7 +48,7 @@ class Journeys:
         """
         sizes = np.diff(first.starts).astype(np.float32) if jaccard else np.zeros(0, np.float32)
         found = _follow(first, second, third, sizes, self._sources, self._targets, self._places)
-        return dict(zip(MEASURES, found.T.reshape(len(MEASURES), 2, -1), strict=True))
+        return dict(zip(MEASURES, found.T.reshape(len(MEASURES), *self._shape), strict=True))
 
 
 @compiled
@@ -73,13 +74,13 @@ def _follow(
                     reach[second.columns[two]] += weight * second.weights[two]
             for other in range(len(sizes)):
                 reach[other] /= sizes[source] + sizes[other] - reach[other]
-        target, via = targets[journey], 0
+        target, via = targets[journey], np.uint32(0)
         total = best = squares = np.float32(0)
         for three in range(np.uint64(third.starts[target]), np.uint64(third.starts[target + 1])):
             term = reach[third.columns[three]] * third.weights[three]
             total += term
             squares += term * term
-            via = np.int64(third.columns[three]) if term > best else via
+            via = third.columns[three] if term > best else via
             best = max(best, term)
         row = out[places[journey]]
         row[0], row[1], row[2], row[3], row[4] = reach[target], total, best, np.sqrt(squares), via

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from ppigraph.ml.model import Data
-from ppigraph.ml.network import KIND_BITS, Network
+from ppigraph.ml.network import KIND_BITS
 from ppigraph.ml.ranker.evidence import Evidence
 from ppigraph.ml.ranker.features import Group
 from ppigraph.ml.ranker.paths import Journeys
@@ -37,7 +37,7 @@ class Witness:
 
     def __init__(self, evidence: Evidence, foreigners: Foreigners) -> None:
         self.evidence, self.foreigners = evidence, foreigners
-        self.network: Network = evidence.network
+        self.network = evidence.network
         self.labels = self.network.labels
         self.degrees = self.network.degrees.tolist()
         self.lookalikes = "language" if evidence.tables["language"].nnz else "composition"
@@ -89,7 +89,7 @@ class Witness:
         return f"{'binds' if binds else 'interacts with'} {self.labels[other]}"
 
     def _measure(self, pairs: np.ndarray, steps: str, measure: str) -> list[int]:
-        return self.evidence.follow(Journeys(pairs), steps)[measure][0].astype(int).tolist()
+        return self.evidence.follow(Journeys(pairs, back=False), steps)[measure][0].astype(int).tolist()
 
     def _best(self, pairs: np.ndarray, steps: str, *, jaccard: bool = False) -> np.ndarray:
         """Each pair's strongest path as (start, last stop, end); the stop is -1 where there is no path."""
@@ -119,65 +119,56 @@ class Witness:
         for (small, large), count in zip(pairs.tolist(), counts, strict=True):
             yield f"{self.labels[large]} interacts with {self._part(count, small)}" if count else ""
 
-    def _pair_of_homologues(
-        self, pairs: np.ndarray, homology: str, edges: str
-    ) -> list[tuple[int, int] | None]:
-        """For each pair, two homologues that interact, the first of the first protein."""
-        found = self.evidence.follow(Journeys(pairs), f"{homology} {edges} {homology}")
-        some = found["best"][0] > 0
-        seconds = found["via"][0][some].astype(int)
-        similar, linked = self.evidence.matrices[homology], self.evidence.matrices[edges]
-        out: list[tuple[int, int] | None] = [None] * len(pairs)
-        if some.any():
-            firsts = (similar[pairs[some, 0]] * linked[seconds]).argmax(axis=1)
-            for at, first, second in zip(
-                np.flatnonzero(some).tolist(), firsts.tolist(), seconds.tolist(), strict=True
-            ):
-                out[at] = first, second
-        return out
+    def _interologs(self, pairs: np.ndarray, homologues: str, edges: str) -> list[list[int]]:
+        """For each pair, a homologue of the first and one of the second that interact; else nothing."""
+        found = self.evidence.follow(Journeys(pairs, back=False), f"{homologues} {edges} {homologues}")
+        some, seconds = found["best"][0] > 0, found["via"][0].astype(int)
+        firsts = np.zeros(len(pairs), int)
+        firsts[some] = self._measure(np.c_[pairs[:, 0], seconds][some], f"same {homologues} {edges}", "via")
+        return [two * real for two, real in zip(np.c_[firsts, seconds].tolist(), some.tolist(), strict=True)]
 
     def _homology(self, pairs: np.ndarray) -> Iterator[str]:
-        label = self.labels
-        related = self.evidence.follow(Journeys(pairs), "same homology none")["direct"][0] > 0
-        both = self._pair_of_homologues(pairs, "homology", "edges")
-        paths = self._best(pairs, "same homology edges").tolist()
-        for pair, (start, stop, end), akin, others in zip(pairs.tolist(), paths, related, both, strict=True):
-            loops = [each for each in (start, end) if akin and self.network.self_interacting[each]]
+        label, loops = self.labels, self.network.self_interacting
+        related = self.evidence.follow(Journeys(pairs, back=False), "same homologues none")["direct"][0] > 0
+        columns = (
+            pairs.tolist(),
+            self._best(pairs, "same homologues edges").tolist(),
+            related,
+            self._interologs(pairs, "homologues", "edges"),
+            self._lookalike(pairs, "homology", "in part of its sequence"),
+        )
+        for pair, (start, stop, end), akin, others, weakly in zip(*columns, strict=True):
             if stop >= 0:
                 yield f"{label[start]}'s homologue {label[stop]} {self._edge(stop, end)}"
-            elif loops:
-                yield f"{self._both(*pair)} are homologues, and {label[loops[0]]} interacts with itself"
-            elif others and {*others} != {start, end}:
+            elif akin and (looped := [label[each] for each in pair if loops[each]]):
+                yield f"{self._both(*pair)} are homologues, and {looped[0]} interacts with itself"
+            elif others and {*others} != {*pair}:
                 yield f"{self._both(*others)}, homologues of {self._both(*pair)}, interact"
             else:
-                yield f"{self._both(*pair)} are homologues" if akin else ""
+                yield f"{self._both(*pair)} are homologues" if akin else weakly
 
     def _foreign(self, pairs: np.ndarray) -> Iterator[str]:
         label, species = self.foreigners.labels, self.foreigners.species
-        for others in self._pair_of_homologues(pairs, "foreign", "foreign_edges"):
-            if others:
-                one, other = others
-                both = f"{label[one]} and {label[other]}"
-                yield f"{both}, their homologues in {species[one]}, are known to interact"
-            else:
-                yield ""
+        for others in self._interologs(pairs, "foreign_homologues", "foreign_edges"):
+            both = " and ".join(label[each] for each in others)
+            yield both and f"{both}, their homologues in {species[others[0]]}, are known to interact"
 
     def _sequence(self, pairs: np.ndarray) -> Iterator[str]:
-        table = self.lookalikes
-        way = "to the language model" if table == "language" else "in composition"
+        way = "to the language model" if self.lookalikes == "language" else "in composition"
+        return self._lookalike(pairs, self.lookalikes, way)
+
+    def _lookalike(self, pairs: np.ndarray, table: str, way: str) -> Iterator[str]:
         for start, stop, end in self._best(pairs, f"same {table} edges").tolist():
             alike = f"{self.labels[stop]}, which is like {self.labels[start]} {way}"
             yield f"{alike}, {self._edge(stop, end)}" if stop >= 0 else ""
 
     def _studies(self, pairs: np.ndarray) -> Iterator[str]:
-        for pair, count in zip(
-            pairs.tolist(), self._measure(pairs, "same studied studied", "sum"), strict=True
-        ):
+        counts = self._measure(pairs, "same studied studied", "sum")
+        for pair, count in zip(pairs.tolist(), counts, strict=True):
             studies = "1 publication reports" if count == 1 else f"{count} publications report"
             yield f"{studies} interactions of both {self._both(*pair)}" if count else ""
 
     def _traits(self, pairs: np.ndarray) -> Iterator[str]:
         for hub in pairs[:, 1].tolist():
-            yield (
-                f"{self.labels[hub]} has {self.degrees[hub]} known partners" if self.degrees[hub] > 1 else ""
-            )
+            count = self.degrees[hub]
+            yield f"{self.labels[hub]} has {count} known partners" if count > 1 else ""

@@ -70,7 +70,7 @@ def _composition(network: Network) -> np.ndarray:
 
 def _nearest(vectors: np.ndarray, connected: np.ndarray) -> sparse.csr_array:
     """Squared cosines to each protein's nearest connected others. A row of zeros stands for no vector."""
-    known = vectors.any(axis=1)
+    known = np.count_nonzero(vectors, axis=1) > 0
     centre = vectors[connected].sum(axis=0) / max(known[connected].sum(), 1)
     centred = ((vectors - centre) * known[:, None]).astype(np.float32)
     centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-4)

@@ -135,7 +135,7 @@ def test_every_statement_is_true(model, data):
     network, cousin = data.network, data.relatives[0]
     near = [set(np.flatnonzero(row)) for row in network.adjacency.toarray()]
     binary = network.keeping(network.kinds & KIND_BITS["binary"] > 0).adjacency.toarray()
-    akin, abroad = data.homology.toarray() > 0, cousin.homology.toarray() > 0
+    akin, abroad = data.homology.toarray() >= 0.1, cousin.homology.toarray() >= 0.1
     papers = [
         set(network.publications[(network.edges == p).any(axis=1)].indices) for p in range(len(network))
     ]
@@ -172,7 +172,7 @@ def test_every_statement_is_true(model, data):
             cousin.network.adjacency[x, y]
             and any(abroad[a, x] and abroad[b, y] for a in ends for b in ends - {a})
         ),
-        rf"P(\d+), which is like P(\d+) in composition, {verb} P(\d+)": lambda ends, x, a, v, b: (
+        rf"P(\d+), which is like P(\d+) in [a-z ]+, {verb} P(\d+)": lambda ends, x, a, v, b: (
             {a, b} == ends and edge(v, x, b)
         ),
         r"(\d+) publications? reports? interactions of both P(\d+) and P(\d+)": lambda ends, count, a, b: (
