@@ -1,7 +1,9 @@
 """The command line: a thin layer over `Workspace`. Each module here adds its commands to `common.cli`."""
 
 import importlib
+import io
 import pkgutil
+import sys
 
 from ppigraph.cli.common import cli
 
@@ -10,4 +12,6 @@ for _module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a redirected result would be in the code page
     cli(prog_name="ppigraph")

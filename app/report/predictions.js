@@ -33,7 +33,7 @@ function whatIsListed({ predicted, counts, limits }) {
   const some = ` of ${number(counts.predicted)}: the best ${number(limits.best)}, and each protein's best ${limits.each}`;
   return (
     `${counted(predicted.length, "prediction")}${predicted.length < counts.predicted ? some : ""}. ` +
-    "A score is the chance that a pair is among a hidden tenth of the known interactions; it is not a bench yield."
+    "A score is the chance of an interaction if the sources lack one in ten; it is not a bench yield."
   );
 }
 

@@ -47,9 +47,13 @@ def test_tab_completes_a_recipe():
     assert process(env=os.environ | typed).communicate() == ("plain,shortest-path\n", "")
 
 
-def test_a_closed_pipe_ends_a_command_quietly(workspace):
-    with process("query", "UNWIND range(1, 30000) AS n RETURN n") as running:
-        running.stdout.readline()
+def test_a_pipe_gets_utf_8_and_may_be_closed(workspace):
+    cypher, legacy = (
+        "UNWIND range(1, 30000) AS n RETURN n AS `Δ`",
+        os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    with process("query", cypher, env=legacy, encoding="utf-8") as running:
+        assert running.stdout.readline().strip() == "Δ"
         running.stdout.close()
         assert running.stderr.read() == ""
 
