@@ -17,7 +17,8 @@ from ppigraph.workers import history, training
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.files import replacing
 from ppigraph.workers.job import Context, State, Step
-from ppigraph.workers.networks import networks_in, one_species
+from ppigraph.workers.naming import one_species
+from ppigraph.workers.networks import networks_in
 from ppigraph.workers.selection import DEFAULTS, FEWEST_INTERACTIONS
 from ppigraph.workers.snapshot import network_of, save_networks
 from ppigraph.workers.wording import species_label

@@ -22,7 +22,8 @@ from ppigraph.workers.files import replacing
 from ppigraph.workers.job import Context, State
 from ppigraph.workers.language import embedding_step
 from ppigraph.workers.model_data import gather, relatives_of
-from ppigraph.workers.networks import one_species, read_networks
+from ppigraph.workers.naming import one_species
+from ppigraph.workers.networks import read_networks
 from ppigraph.workers.sequence_cache import SequenceCache
 from ppigraph.workers.wording import some_of, species_label
 

@@ -1,4 +1,4 @@
-"""Finding stored proteins by the names that users type."""
+"""Finding the proteins and the species that a user means."""
 
 import difflib
 import logging
@@ -73,6 +73,17 @@ def why_not_found(db: Database, name: str, found: list[Match], taxon: int | None
         )
     close = [labels[label] for label in difflib.get_close_matches(name.upper(), labels)]
     return unknown + (f" Did you mean {' or '.join(close)}?" if close else "")
+
+
+def one_species(db: Database, taxon: int | None) -> int:
+    if taxon is not None:
+        return species_of(taxon)
+    taxa = modelled_taxa(db)
+    if not taxa:
+        raise JobError("No interactions are loaded. Start with `ppigraph ingest FILE`.")
+    if len(taxa) > 1:
+        raise JobError(f"Choose a species with --taxon: {', '.join(map(species_label, taxa))}.")
+    return taxa[0]
 
 
 def _described(match: Match) -> str:

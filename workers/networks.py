@@ -11,12 +11,10 @@ from scipy import sparse
 
 from ppigraph.graph import species
 from ppigraph.graph.database import Database
-from ppigraph.graph.models import modelled_taxa
 from ppigraph.graph.reading import consistently
 from ppigraph.ingest.picture import Picture
 from ppigraph.ml.network import KIND_BITS, Network
-from ppigraph.workers.errors import JobError
-from ppigraph.workers.wording import species_label, species_of
+from ppigraph.workers.naming import one_species
 
 
 def read_networks(db: Database, taxa: Iterable[int]) -> dict[int, Network]:
@@ -29,17 +27,6 @@ def read_network(db: Database, taxon: int | None = None) -> Network:
     """One species; with no `taxon`, the graph's only modelled one."""
     taxon = one_species(db, taxon)
     return read_networks(db, [taxon])[taxon]
-
-
-def one_species(db: Database, taxon: int | None) -> int:
-    if taxon is not None:
-        return species_of(taxon)
-    taxa = modelled_taxa(db)
-    if not taxa:
-        raise JobError("No interactions are loaded. Start with `ppigraph ingest FILE`.")
-    if len(taxa) > 1:
-        raise JobError(f"Choose a species with --taxon: {', '.join(map(species_label, taxa))}.")
-    return taxa[0]
 
 
 def networks_in(picture: Picture, taxa: Iterable[int]) -> dict[int, Network]:

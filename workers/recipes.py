@@ -10,7 +10,7 @@ from ppigraph.graph.overview import release_list
 from ppigraph.graph.recipes import Parameter, Recipe, cookbook
 from ppigraph.graph.terms import term_names
 from ppigraph.workers.errors import JobError
-from ppigraph.workers.naming import find_protein
+from ppigraph.workers.naming import find_protein, one_species
 
 
 def _suggestion(wanted: str, names: Collection[str]) -> str:
@@ -92,7 +92,5 @@ def arguments_for(db: Database, recipe: Recipe, given: Mapping[str, Any]) -> dic
         raise JobError(f"The recipe {recipe.name} needs {' and '.join(missing)}. {usage}")
     arguments = {each.name: _resolved(db, each, values[each.name], taxon) for each in recipe.parameters}
     if recipe.is_by_species:
-        from ppigraph.workers.networks import one_species  # slow to import
-
         arguments["taxon"] = one_species(db, taxon)
     return arguments

@@ -16,7 +16,7 @@ from ppigraph.workers.bench.results import Results
 from ppigraph.workers.bench.spread import Literature, spread
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.incoming import Incoming
-from ppigraph.workers.networks import one_species
+from ppigraph.workers.naming import one_species
 from ppigraph.workers.provenance import releases_about
 from ppigraph.workers.wording import some_of, species_label
 
