@@ -13,7 +13,6 @@ from filelock import FileLock
 from ppigraph.graph import formats
 from ppigraph.graph.address import Address
 from ppigraph.graph.database import Database
-from ppigraph.graph.errors import GraphError
 from ppigraph.graph.server.managed import ManagedServer
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.files import replacing
@@ -50,7 +49,7 @@ class Site:
                 revive = None if self.own_server else self._start_server
                 db = Database(self.own_server or self._start_server(), revive=revive)
                 try:
-                    _prepare_graph(db)
+                    formats.prepare(db)
                 except BaseException:
                     db.close()
                     raise
@@ -127,16 +126,6 @@ class Site:
         with replacing(self._card) as draft:
             draft.write_text(json.dumps(card), encoding="utf-8")
         return card
-
-
-def _prepare_graph(db: Database) -> None:
-    while True:
-        try:
-            return formats.prepare(db)
-        except GraphError as error:
-            # Despite IF NOT EXISTS, Neo4j refuses the second of two processes that declare an index at once.
-            if not str(getattr(error.__cause__, "code", "")).endswith("EquivalentSchemaRuleAlreadyExists"):
-                raise
 
 
 @contextmanager
