@@ -1,5 +1,6 @@
 """From log-odds to chances, and the tables that show what a score is worth."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy import special
 
 from ppigraph.ml.ranking import HIDDEN_SHARE
 
-_CUTOFFS = (0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01)
+_CUTOFFS = (0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01)
 _FITTED_PER_HIDDEN = 10  # people read the top of the list, so that is where the line must fit
 _BEND = 3
 _PRIOR = np.diag([10.0, 2.0])  # how firmly few hits leave the slope at 1 and the intercept at 0
@@ -41,25 +42,27 @@ def chances_of_missing(log_odds: np.ndarray, line: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -_BEND * np.minimum(log_rate, 8)) / _BEND)
 
 
-def tables(scores: np.ndarray, hit: np.ndarray) -> dict[str, Any]:
-    """The share of hidden edges within each band of scores, and above each cut-off."""
-    bands = [
-        (scores >= low) & (scores < high)
-        for high, low in zip((np.inf, *_CUTOFFS), (*_CUTOFFS, 0), strict=True)
-    ]
+def tables(scores: np.ndarray, hit: np.ndarray, *, of_missing: bool = False) -> dict[str, Any]:
+    """The share of hidden edges within each band of scores, and above each cut-off.
+
+    With `of_missing`, the scores are `chances_of_missing`, and so the hits are set against the misses alone.
+    """
+
+    def row(chosen: np.ndarray) -> tuple[int, float, float]:
+        counted = scores[chosen & ~hit if of_missing else chosen]
+        share = hit[chosen].sum() / max(len(counted), 1) / (1 - HIDDEN_SHARE if of_missing else 1)
+        return len(counted), float(counted.sum() / max(len(counted), 1)), min(float(share), 1.0)
+
+    limits = pairwise((np.inf, *_CUTOFFS, 0))
+    bands = [row((scores >= low) & (scores < high)) for high, low in limits]
+    tops = {cutoff: row(scores >= cutoff) for cutoff in _CUTOFFS}
     return {
         "calibration": [
-            {
-                "score": float(scores[band].mean()),
-                "observed": float(hit[band].mean()),
-                "pairs": int(band.sum()),
-            }
-            for band in bands
-            if band.any()
+            {"score": score, "observed": share, "pairs": count} for count, score, share in bands if count
         ],
         "cutoffs": [
-            {"cutoff": cutoff, "pairs": int(above.sum()), "precision": float(hit[above].mean())}
-            for cutoff in _CUTOFFS
-            if (above := scores >= cutoff).any()
+            {"cutoff": cutoff, "pairs": count, "precision": share}
+            for cutoff, (count, _, share) in tops.items()
+            if count
         ],
     }

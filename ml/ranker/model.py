@@ -110,9 +110,9 @@ class Ranker(Model):
 
         pairs, promise = evidence.candidates()
         log_odds, hit = self._log_odds(evidence, pairs), ranking.among(pairs, hidden)
-        chances = calibration.chances(log_odds, calibration.fit_line(log_odds, hit, len(hidden)))
+        scores = calibration.chances_of_missing(log_odds, calibration.fit_line(log_odds, hit, len(hidden)))
         figures = ranking.judge(pairs, log_odds, hidden, self.seed)
-        self.metrics = {**figures, "baselines": baselines, **calibration.tables(chances, hit)}
+        self.metrics = {**figures, "baselines": baselines, **calibration.tables(scores, hit, of_missing=True)}
 
         examples = examples.only(~ranking.among(examples.pairs, hidden))
         rng = np.random.default_rng([self.seed, 3])

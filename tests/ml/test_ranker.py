@@ -299,7 +299,7 @@ def test_calibration_undoes_overconfidence():
     tables = calibration.tables(scores, hit)
     assert all(band["observed"] == pytest.approx(band["score"], rel=0.25) for band in tables["calibration"])
     assert sum(band["pairs"] for band in tables["calibration"]) == len(true)
-    assert tables["cutoffs"][0] == {
+    assert tables["cutoffs"][1] == {
         "cutoff": 0.5,
         "pairs": (scores >= 0.5).sum(),
         "precision": hit[scores >= 0.5].mean(),
@@ -320,4 +320,9 @@ def test_a_score_is_the_chance_of_a_further_tenth_not_of_the_tenth_that_was_test
     best = unknown & ~tested & (evidence > 1.5)
     expected = missing[best].sum() / (1 - ranking.HIDDEN_SHARE)  # the tenth of a larger whole
     assert calibration.chances_of_missing(log_odds[best], line).sum() == pytest.approx(expected, rel=0.1)
+    scores = calibration.chances_of_missing(log_odds, line)
+    top = calibration.tables(scores[unknown], tested[unknown], of_missing=True)["cutoffs"][-3]
+    above = unknown & ~tested & (scores >= top["cutoff"])
+    assert top["pairs"] == above.sum()
+    assert top["precision"] == pytest.approx(scores[above].mean(), rel=0.05)
     assert calibration.chances_of_missing(np.array([-1e4, 1e4]), line).round(6).tolist() == [0, 1]
