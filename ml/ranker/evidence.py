@@ -15,6 +15,7 @@ from ppigraph.ml.ranker.paths import Journeys, Step
 from ppigraph.ml.ranker.survey import Tables
 
 _LEAST_PICKS = 200_000  # shared out among the proteins, so that a small species still fills a long list
+_MOST_PICKS, _PICKS_EACH = 1_500_000, 10
 
 
 class Evidence:
@@ -44,16 +45,16 @@ class Evidence:
     def features(self, pairs: np.ndarray) -> np.ndarray:
         """(pairs, features). A row does not depend on the other pairs."""
         pairs = self.ordered(pairs)
-        journeys = Journeys(pairs)
+        one_way, both_ways = Journeys(pairs, back=False), Journeys(pairs)
         out = np.empty((len(self.groups), len(pairs)), np.float32)
         columns = iter(out)
         for route in ROUTES:
-            found = self.follow(journeys, route.steps, jaccard=route.jaccard)
+            found = self.follow(both_ways if route.directed else one_way, route.steps, jaccard=route.jaccard)
             for there, back in map(found.__getitem__, route.directed.split()):
                 for values in (there, back, there + back):
                     next(columns)[:] = values
-            for there, _ in map(found.__getitem__, route.symmetric.split()):
-                next(columns)[:] = there
+            for measure in route.symmetric.split():
+                next(columns)[:] = found[measure][0]
         for trait in self.traits.T:
             next(columns)[:], next(columns)[:] = trait[pairs.T]
         return out.T
@@ -74,10 +75,12 @@ class Evidence:
                 20 + degrees,
                 0.3,
             ),
-            (lambda rows: alike[rows] @ edges + hubs, np.where(degrees > 0, 10, 25), 0.1),
+            (lambda rows: alike[rows] @ edges + hubs, np.where(degrees > 0, _PICKS_EACH, 25), 0.1),
         )
         known, picks = edges + identity(size), made["none"]
+        thrift = min(1, _MOST_PICKS / sum(counts.sum() for _, counts, _ in scores))
         for score, counts, weight in scores:
+            counts = np.maximum(counts * thrift, np.minimum(counts, _PICKS_EACH)).astype(int)
             counts = np.minimum(np.maximum(counts, _LEAST_PICKS // (len(scores) * size)), 300 + degrees)
             found = strongest(score, counts, size, without=known)
             picks = picks + found * (weight / max(found.sum(), 1e-6))

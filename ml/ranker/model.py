@@ -13,7 +13,7 @@ from scipy import special
 
 from ppigraph.ml import ranking
 from ppigraph.ml.baselines import Baseline
-from ppigraph.ml.compiled import each, spans
+from ppigraph.ml.compiled import each, spans, threads
 from ppigraph.ml.errors import ModelError
 from ppigraph.ml.model import Data, Model
 from ppigraph.ml.network import Network
@@ -25,8 +25,8 @@ from ppigraph.ml.ranker.reasons import Foreigners, Witness
 
 MIN_INTERACTIONS, MAX_PROTEINS = 200, 100_000
 _MOST = {"folds": folds.MOST_FOLDS, "epochs": 100, "networks": 16}
-_BATCH = 100_000
-_BLOCK = 4 * _BATCH
+_BATCH = 250_000  # a batch explores each of its proteins afresh, so a large one is cheaper for each pair
+_BLOCK, _EXPLAINED = 2 * _BATCH, 65_536
 
 _backgrounds: WeakKeyDictionary[Data, dict[int, survey.Tables]] = WeakKeyDictionary()
 
@@ -143,7 +143,8 @@ class Ranker(Model):
             features = evidence.features(pairs[rows])
             return np.concatenate([self.judge.log_odds(features[few]) for few in spans(len(features), 1024)])
 
-        return np.concatenate([np.zeros(0, np.float32), *each(batch, spans(len(pairs), _BATCH))])
+        step = min(_BATCH, 1000 + len(pairs) // threads())
+        return np.concatenate([np.zeros(0, np.float32), *each(batch, spans(len(pairs), step))])
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
         return calibration.chances_of_missing(self._log_odds(self.evidence, pairs), self.line)
@@ -168,7 +169,7 @@ class Ranker(Model):
                 [self.judge.contributions(features[few], ordinary) @ groups for few in pieces]
             )
 
-        gains = np.concatenate([np.zeros((0, len(Group))), *each(batch, spans(len(pairs), _BATCH))])
+        gains = np.concatenate([np.zeros((0, len(Group))), *each(batch, spans(len(pairs), _EXPLAINED))])
         # Calibration bends the scale, which stretches all of a pair's contributions alike.
         start, total = self.judge.log_odds(ordinary), gains.sum(axis=1)
         before, after = (

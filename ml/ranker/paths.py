@@ -63,6 +63,8 @@ def _follow(
 ) -> np.ndarray:
     out = np.zeros((len(sources), len(MEASURES)), np.float32)
     reach = np.zeros(max(second.width, len(third.starts)), np.float32)
+    if not len(second.weights):
+        return out
     for journey, source in enumerate(sources):
         if first.starts[source] == first.starts[source + 1]:
             continue
