@@ -30,7 +30,8 @@ def test_workers_predict_what_one_process_does(cluster, ws, start):
     assert ws.train(**QUICK, seed=1)["status"].tolist() == ["active"]
     assert predicted(ws) == start.new
     assert "Learning from hidden edges, part 4 of 4" in cluster.log()
-    wait_for(lambda: not any((cluster.folder / "jobs").iterdir()))
+    [job] = ws.jobs()["id"]
+    wait_for(lambda: not (cluster.folder / "jobs" / job).exists())
 
 
 def test_workers_evaluate_as_one_process_does(cluster, ws, start, tmp_path, monkeypatch):

@@ -133,3 +133,4 @@ class Cluster:
         finally:
             with suppress(neo4j.exceptions.DriverError):  # a test may have killed the server
                 session.close()
+            session.close()  # a close that failed leaves it open
