@@ -4,6 +4,7 @@ python bootstrap.py ppigraph run --example
 python bootstrap.py pytest
 """
 
+import compileall
 import hashlib
 import os
 import re
@@ -36,10 +37,12 @@ def install() -> None:
     assert uv
     subprocess.run([python, "-m", "pip", "install", "-q", "--disable-pip-version-check", uv[0]], check=True)
     settings = dict(zip(["UV_DEFAULT_INDEX"], pip_index(python), strict=False)) | dict(os.environ)
-    for wanted in (["--require-hashes", "-r", LOCK.name], ["--no-deps", "-e", "."]):
+    for wanted in (["--compile-bytecode", "--require-hashes", "-r", LOCK.name], ["--no-deps", "-e", "."]):
         subprocess.run(
             [python, "-m", "uv", "pip", "install", "-q", *wanted], cwd=ROOT, env=settings, check=True
         )
+    for folder in ("app", "workers", "ingest", "graph", "ml"):
+        compileall.compile_dir(ROOT / folder, quiet=1)
 
 
 def main() -> int:

@@ -9,7 +9,7 @@ from ppigraph.graph.changes import Batch
 from ppigraph.graph.elements import Kind, columns_of, keys_of, match_ends, match_row
 from ppigraph.graph.schema import Node
 
-_ROWS_PER_BATCH = 10_000
+_ROWS_PER_BATCH = 5000
 _BYTES_PER_BATCH = 4 * 2**20
 
 

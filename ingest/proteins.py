@@ -40,7 +40,7 @@ def protein_rows(entries: pl.DataFrame) -> pl.DataFrame:
     is_users_guess = (pl.col("role") == Role.NAME) & pl.col("found")
     entries = entries.with_columns(taxon=pl.when(~is_users_guess).then("taxon"))
     names = names_of(entries.filter(LIVE | ~LIVE.any().over("id")))
-    is_shown = (pl.col("tier") != Tier.ID) & ~pl.col("name").str.contains(r"^[a-z]+:\D|^\d+$")
+    is_shown = (pl.col("tier") != Tier.ID) & ~pl.col("name").str.contains(r"^[a-z]+:.*\D|^\d+$")
     token = pl.format("{}={}|", "tier", pl.col("folded").str.replace_all("|", " ", literal=True))
     rows = names.group_by("id").agg(aliases=pl.col("name").filter(is_shown), lookup=token.str.join())
     for column in ("gene", "orf", "name", "taxon", "sequence"):
