@@ -111,7 +111,7 @@ class PairClassifier(Model):
             "baselines": {
                 name: Baseline(name, self.network).judge(hidden, self.seed)["ap"] for name in ("L3", "MPS")
             },
-            **calibration.tables(self._calibrated(support), hit),
+            **calibration.tables(self._calibrated(support), hit, of_missing=True),
         }
 
     def finish(self, data: Data, folder: Path) -> None:
@@ -166,7 +166,7 @@ class PairClassifier(Model):
 
     def _calibrated(self, support: np.ndarray) -> np.ndarray:
         line = self.learnt.get("calibration")
-        return support if line is None else calibration.chances(_log_odds(support), line)
+        return support if line is None else calibration.chances_of_missing(_log_odds(support), line)
 
     def _tiles(self) -> list[tuple[np.ndarray, ...]]:
         size = len(self.network)
