@@ -75,7 +75,11 @@ def _training(folds: list[dict[str, dict[str, list[float]]]]) -> Figure:
 def draw_network(pairs: Sequence[Sequence[str]], found: Sequence[bool], path: Path) -> Path:
     """Known interactions, solid where the model found them and dashed red where it missed them."""
     graph = nx.Graph([(a, b) for a, b in pairs])
-    places = nx.kamada_kawai_layout(graph)
+    # Left without a distance, separate parts of the network are drawn on top of each other.
+    steps = {
+        protein: dict.fromkeys(graph, 6) | reached for protein, reached in nx.shortest_path_length(graph)
+    }
+    places = nx.kamada_kawai_layout(graph, dist=steps)
     figure = Figure(figsize=(4 + len(graph) / 9,) * 2)
     axes = figure.subplots()
     for (a, b), hit in zip(pairs, found, strict=True):
