@@ -156,6 +156,10 @@ def identify(entries: pl.DataFrame) -> pl.DataFrame:
         links = [(entry, owner) for entry in group for link in entry.links for owner in owners.get(link, ())]
         linked = {str(owner.id) for entry, owner in links if _agree(entry.taxon, owner.taxon)}
         candidates = candidates & linked or candidates or linked or accessions.named(group)
+        if len(candidates) > 1 and not candidates & accessions.records and len(accessions.named(group)) == 1:
+            candidates = accessions.named(
+                group
+            )  # an old list of fragments, which the full record has replaced
         if len(candidates) > 1:
             candidates = accessions.narrowed(candidates, group, in_use) or candidates
         id_ = candidates.pop() if len(candidates) == 1 else min(entry.own_id for entry in group)

@@ -65,6 +65,18 @@ def test_a_split_accession_is_reported_and_not_guessed(tmp_path):
     assert candidates(picture_of(release, mapping)) == {P9: f"{P1}, {P3}"}
 
 
+def test_hprd_s_lists_of_accessions_are_settled_by_a_record_or_its_gene(tmp_path):
+    links = sheet(tmp_path / "BINARY.txt", "AAA1\t00001\tNP_000001.1\tBBB2\t00002\tNP_000002.1\tin vivo\t123")
+    mappings = sheet(
+        tmp_path / "HPRD_ID_MAPPINGS.txt",
+        f"00001\tAAA1\tNM_000001.1\tNP_000001.1\t1\t100001\t{P9},{P1}\tFirst",
+        f"00002\tBBB2\tNM_000002.1\tNP_000002.1\t2\t100002\t{P3},{P4}\tSecond",
+    )
+    human = uniprot(tmp_path / "human.tsv", {P1: "RENAMED1", P2: "BBB2"}, taxon=9606)
+    assert in_every_order(links, mappings)[1] == [("HPRD:00001", "HPRD:00002")]
+    assert in_every_order(links, mappings, human) == ([P1, P2], [(P1, P2)])
+
+
 def test_a_lab_s_names_find_their_proteins_whichever_file_came_first(tmp_path):
     table = uniprot(tmp_path / "yeast.tsv", {P1: "ABC1 YAL001C", P2: "DEF1 ABC1 OLD2", P3: "P2RY12"})
     ours = sheet(tmp_path / "ours.csv", "a,b", "abc1,OLD2", f"sp|{P2}|X_YEAST,p2ry12", "yal001c,mine")
