@@ -4,43 +4,26 @@ from typing import Any
 
 import click
 
-from ppigraph.cli.common import Command, cli, key_values, taxon_option, with_results
+from ppigraph.cli.common import cli, taxon_option, with_results
 from ppigraph.cli.detaching import detachable
+from ppigraph.cli.options import language_model_option, seed_option, settings_option, together
 
-_seed_option = click.option(
-    "--seed", type=int, default=0, show_default=True, metavar="N", help="The seed of all randomness."
+_benchmark_options = together(
+    click.argument("pairs", type=click.Path(), required=False),
+    click.option("--fasta", multiple=True, metavar="FILE", help="Sequences of the proteins in PAIRS."),
+    click.option(
+        "--uniprot", multiple=True, metavar="FILE", help="A UniProt table of sequences and locations."
+    ),
+    taxon_option,
+    click.option(
+        "--negatives",
+        type=click.Choice(["random", "compartment", "degree"]),
+        help="How to draw negatives where there are none.  [default: random]",
+    ),
+    seed_option,
+    language_model_option,
+    settings_option,
 )
-
-
-def _benchmark_options(command: Command) -> Command:
-    options = [
-        click.argument("pairs", type=click.Path(), required=False),
-        click.option("--fasta", multiple=True, metavar="FILE", help="Sequences of the proteins in PAIRS."),
-        click.option(
-            "--uniprot", multiple=True, metavar="FILE", help="A UniProt table of sequences and locations."
-        ),
-        taxon_option,
-        click.option(
-            "--negatives",
-            type=click.Choice(["random", "compartment", "degree"]),
-            help="How to draw negatives where there are none.  [default: random]",
-        ),
-        _seed_option,
-        click.option(
-            "--language-model", metavar="NAME", help="ESM-2, by its Hugging Face name or as a folder."
-        ),
-        click.option(
-            "--set",
-            "settings",
-            multiple=True,
-            callback=key_values,
-            metavar="NAME=VALUE",
-            help="A model setting.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
 
 
 @cli.command()
@@ -114,7 +97,7 @@ def audit(workspace: Any, **options: Any) -> Any:
 )
 @click.option("--folds", type=int, metavar="N", help="Run only the first N folds of each.")
 @click.option("--trees", type=int, metavar="N", help="Grow N trees instead of the published 500.")
-@_seed_option
+@seed_option
 @with_results
 @detachable
 def reproduce(workspace: Any, **options: Any) -> Any:

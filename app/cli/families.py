@@ -6,13 +6,7 @@ import click
 
 from ppigraph.cli.common import cli, taxon_option, with_results
 from ppigraph.cli.detaching import detachable
-
-_seed_option = click.option(
-    "--seed", type=int, default=0, metavar="N", help="Chooses the folds.  [default: 0]"
-)
-_language_option = click.option(
-    "--language-model", metavar="NAME", help="ESM-2, by its Hugging Face name or as a folder."
-)
+from ppigraph.cli.options import language_model_option, seed_option
 
 
 @cli.group(invoke_without_command=True)
@@ -44,8 +38,8 @@ def families(workspace: Any, **options: Any) -> Any:
 @click.option(
     "--plots", type=click.Path(file_okay=False), metavar="DIR", help="Draw its training curves here."
 )
-@_seed_option
-@_language_option
+@seed_option
+@language_model_option
 @with_results
 @detachable
 def evaluate(workspace: Any, **options: Any) -> Any:
@@ -60,8 +54,8 @@ def evaluate(workspace: Any, **options: Any) -> Any:
 
 @families.command()
 @taxon_option
-@_seed_option
-@_language_option
+@seed_option
+@language_model_option
 @with_results
 @detachable
 def precision(workspace: Any, **options: Any) -> Any:

@@ -4,39 +4,24 @@ from typing import Any
 
 import click
 
-from ppigraph.cli.common import Command, cli, key_values, taxon_option, with_results
+from ppigraph.cli.common import cli, taxon_option, with_results
 from ppigraph.cli.detaching import detachable
 from ppigraph.cli.loading import force_option
+from ppigraph.cli.options import language_model_option, settings_option, together
 
-
-def training_options(command: Command) -> Command:
-    options = [
-        taxon_option,
-        click.option(
-            "--model", metavar="KIND", help="ranker (the default), multimodal, mmi-forest or esm-pair."
-        ),
-        click.option(
-            "--top",
-            type=int,
-            metavar="N",
-            help="Best pairs to store, beside each protein's 10.  [default: 100000]",
-        ),
-        click.option("--seed", type=int, metavar="N", help="The seed of all randomness.  [default: 0]"),
-        click.option(
-            "--language-model", metavar="NAME", help="ESM-2, by its Hugging Face name or as a folder."
-        ),
-        click.option(
-            "--set",
-            "settings",
-            multiple=True,
-            callback=key_values,
-            metavar="NAME=VALUE",
-            help="A model setting.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+training_options = together(
+    taxon_option,
+    click.option("--model", metavar="KIND", help="ranker (the default), multimodal, mmi-forest or esm-pair."),
+    click.option(
+        "--top",
+        type=int,
+        metavar="N",
+        help="Best pairs to store, beside each protein's 10.  [default: 100000]",
+    ),
+    click.option("--seed", type=int, metavar="N", help="The seed of all randomness.  [default: 0]"),
+    language_model_option,
+    settings_option,
+)
 
 
 @cli.command()
