@@ -61,7 +61,8 @@ class Writer:
 
     def _save(self, batches: Iterable[Batch]) -> int:
         self._forget_batches()
-        count, group = 0, []
+        count = 0
+        group: list[Row] = []
 
         def save_group() -> None:
             self._held(

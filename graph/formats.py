@@ -25,8 +25,8 @@ def _declarations() -> Iterator[str]:
     for kind in schema.KINDS:
         pattern = f"(x:{kind.label})" if isinstance(kind, schema.Node) else f"()-[x:{kind.label}]-()"
         for name, about in kind.properties.items():
-            if about.index:
-                index = f"{about.index} INDEX {kind.label}_{name}"
+            if about.indexed:
+                index = f"{about.indexed} INDEX {kind.label}_{name}"
                 yield f"CREATE {index} IF NOT EXISTS FOR {pattern} ON (x.{name})"
 
 

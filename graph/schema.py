@@ -9,7 +9,7 @@ Type = Literal["string", "integer", "float", "boolean", "datetime", "strings", "
 class Property(NamedTuple):
     type: Type
     meaning: str
-    index: Literal["RANGE", "TEXT"] | None = None
+    indexed: Literal["RANGE", "TEXT"] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,7 +228,7 @@ PREDICTED_INTERACTION = Edge(
     PROTEIN,
     _PREDICTION
     | {
-        "score": _PREDICTION["score"]._replace(index=None),  # rank orders the same way
+        "score": _PREDICTION["score"]._replace(indexed=None),  # rank orders the same way
         "previous_score": Property("float", "Its score under the model before, if that predicted it."),
         "previous_rank": Property("integer", "Its rank under that model."),
     },
@@ -238,7 +238,7 @@ CONFIRMED_PREDICTION = Edge(
     "A prediction, as it stood when a release reported the pair.",
     PROTEIN,
     PROTEIN,
-    {name: value._replace(index=None) for name, value in _PREDICTION.items()}
+    {name: value._replace(indexed=None) for name, value in _PREDICTION.items()}
     | {"release": Property("string", "The name of that release.", "RANGE")},
 )
 RETIRED_INTERACTION = Edge(

@@ -56,7 +56,7 @@ def _properties(kind: schema.Node | schema.Edge) -> Iterator[str]:
     if kind.properties:
         yield "| property | type | index | meaning |\n|---|---|---|---|"
         for name, about in kind.properties.items():
-            index = "unique" if name == getattr(kind, "key", None) else (about.index or "").lower()
+            index = "unique" if name == getattr(kind, "key", None) else (about.indexed or "").lower()
             meaning = about.meaning.replace("|", r"\|")
             yield f"| `{name}` | {about.type} | {index} | {meaning} |"
         yield ""

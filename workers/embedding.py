@@ -84,7 +84,7 @@ def _embed(context: Context, state: State, part: tuple[int, str]) -> None:
     ids, vectors = compute(context, network_of(context, taxon))
     table = pl.DataFrame({"id": pl.Series(ids, dtype=pl.String), VECTORS[vector]: vectors.astype(np.float32)})
     with replacing(_file(context, taxon, vector)) as draft:
-        table.filter(pl.Series(vectors.any(axis=1))).write_parquet(draft)
+        table.filter(np.count_nonzero(vectors, axis=1) > 0).write_parquet(draft)
 
 
 def _store(context: Context, state: State, _: list) -> None:

@@ -79,12 +79,12 @@ class _Scorer:
             return rows.select(place).to_numpy(order="c", writable=True)
 
         pairs = places(self._model, ids)
-        is_new = (pairs < 0).any(axis=1)
+        is_new: np.ndarray = pairs.min(axis=1) < 0
         scores = np.empty(len(ids))
         if not is_new.all():
             scores[~is_new] = self._model.score(pairs[~is_new])
         if is_new.any():
-            scores[is_new] = self._extended.score(places(self._extended, ids.filter(pl.Series(is_new))))
+            scores[is_new] = self._extended.score(places(self._extended, ids.filter(is_new)))
         return scores
 
 

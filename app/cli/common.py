@@ -27,6 +27,12 @@ _SECTIONS = {
 }
 
 
+def taxon_id(text: str) -> int:
+    if not (str(text).isdecimal() and 0 < int(text) < 2**62):
+        raise ValueError(f"{text!r} is not an NCBI taxon id, such as 9606 for human or 4932 for yeast.")
+    return int(text)
+
+
 def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
     if value:
         context.meta[f"ppigraph.{option.name}"] = value
@@ -44,9 +50,7 @@ _workspace_option = _anywhere(
     help="The workspace.  [default: $PPIGRAPH_WORKSPACE, else ./ppigraph-data]",
 )
 format_option = _anywhere("--format", type=click.Choice(FORMATS), help="Only table, the default, rounds.")
-taxon_option = click.option(
-    "--taxon", type=click.IntRange(1, 2**62), metavar="N", help="The species, as an NCBI taxon id."
-)
+taxon_option = click.option("--taxon", type=taxon_id, metavar="N", help="The species, as an NCBI taxon id.")
 
 
 def _clear_line() -> str:

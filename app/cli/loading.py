@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ppigraph.cli.common import cli, with_results
+from ppigraph.cli.common import cli, taxon_id, with_results
 from ppigraph.cli.detaching import detachable
 
 force_option = click.option(
@@ -19,9 +19,7 @@ force_option = click.option(
     "--release", metavar="NAME", help="The release's date or version.  [default: from the file's name]"
 )
 @click.option("--series", metavar="NAME", help="Load the file as the whole next release of this series.")
-@click.option(
-    "--taxon", type=click.IntRange(1, 2**62), metavar="N", help="The species of ids that state none."
-)
+@click.option("--taxon", type=taxon_id, metavar="N", help="The species of ids that state none.")
 @click.option("--min-score", type=click.IntRange(0, 1000), help="STRING's cut-off.  [default: 700]")
 @force_option
 @click.option("--dry-run", is_flag=True, help="Count what would change, and change nothing.")
