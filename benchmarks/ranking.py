@@ -2,7 +2,7 @@
 
     python benchmarks/ranking.py --data FOLDER [--only hidden new backtest bench]
 
-Each network is loaded alone, unless its name says otherwise. The baselines' results are kept in --cache.
+No network is helped by another species. The baselines' results are kept in --cache.
 """
 
 import argparse
@@ -41,7 +41,7 @@ TABLES = {
     "HuRI": "human-huri",
     **{f"wang-{name}": f"wang-{name}" for name in ("arabidopsis", "celegans", "yeast")},
 }
-WITH_YEAST = "DIP human, with yeast loaded"
+NETWORKS = ["DIP yeast", "DIP human", *TABLES]
 
 Row = dict[str, Any]
 
@@ -49,7 +49,7 @@ Row = dict[str, Any]
 class Study:
     def __init__(self, data: Path, cache: Path, names: list[str] | None) -> None:
         self.data, self.site = data, Site(cache / "workspace")
-        self.names = names or ["DIP yeast", "DIP human", WITH_YEAST, *TABLES]
+        self.names = names or NETWORKS
 
     @contextmanager
     def dip(self) -> Iterator[Any]:
@@ -66,10 +66,9 @@ class Study:
         with self.dip():
             return read_network(self.site.db, YEAST if name == "DIP yeast" else HUMAN)
 
-    def fit(self, name: str, network: Network, seed: int) -> Ranker:
-        others = [self.network("DIP yeast")] if name == WITH_YEAST else []
-        SequenceCache(self.site).add(sequence for each in (network, *others) for sequence in each.sequences)
-        return Ranker(seed=seed).fit(gather(self.site, "ranker", network, others))
+    def fit(self, network: Network, seed: int) -> Ranker:
+        SequenceCache(self.site).add(network.sequences)
+        return Ranker(seed=seed).fit(gather(self.site, "ranker", network))
 
     def baseline_ap(self, name: str, network: Network, hidden: np.ndarray) -> float:
         path = self.site.cache / f"{name}-{fingerprint(network.edges, hidden)}.json"
@@ -83,7 +82,7 @@ def hidden_edges(study: Study) -> Iterator[Row]:
         network = study.network(name)
         for seed in SEEDS:
             rest, hidden = ranking.hide(network, seed)
-            pairs, scores = ranking.predictions(study.fit(name, rest, seed))
+            pairs, scores = ranking.predictions(study.fit(rest, seed))
             figures, top = ranking.judge(pairs, scores, hidden), np.argsort(-scores)[:1000]
             yield {
                 "network": name,
@@ -105,9 +104,7 @@ def new_proteins(study: Study) -> Iterator[Row]:
             with_hubs = np.column_stack([proteins.repeat(10), np.tile(hubs, len(proteins))])
             yield {
                 "network": name,
-                "hit@10": ranking.hit_rate(
-                    *ranking.predictions(study.fit(name, rest, seed)), hidden, proteins
-                ),
+                "hit@10": ranking.hit_rate(*ranking.predictions(study.fit(rest, seed)), hidden, proteins),
                 "the ten biggest hubs": ranking.hit_rate(
                     with_hubs, np.ones(len(with_hubs)), hidden, proteins
                 ),
@@ -129,7 +126,7 @@ def bench(study: Study) -> Iterator[Row]:
     tested = tested.filter(tested["a"] != tested["b"])
     pairs = np.array([[network.index[a], network.index[b]] for a, b in tested["a", "b"].rows()])
     for method, model in (
-        ("ranker", study.fit("HuRI", network, SEEDS[0])),
+        ("ranker", study.fit(network, SEEDS[0])),
         ("MPS", Baseline("MPS", network)),
     ):
         auroc = roc_auc_score(tested["label"], model.score(pairs))
@@ -163,11 +160,11 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=data, required=not data)
     parser.add_argument("--cache", type=Path, default=Path("ppigraph-data/ranking-benchmark"))
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--networks", nargs="+", choices=["DIP yeast", "DIP human", WITH_YEAST, *TABLES])
+    parser.add_argument("--networks", nargs="+", choices=NETWORKS)
     options = parser.parse_args()
     study = Study(options.data, options.cache, options.networks)
     for part in options.only:
-        print(means(PARTS[part](study)).to_markdown(floatfmt=".3g"), end="\n\n", flush=True)
+        print(means(PARTS[part](study)).to_markdown(floatfmt=".4g"), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":
