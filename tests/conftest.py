@@ -19,6 +19,20 @@ for name in ("PPIGRAPH_WORKSPACE", "PPIGRAPH_BROKER_URL"):
     os.environ.pop(name, None)
 # Test servers live briefly, and would spend half their time on optimising code that hardly runs again.
 os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+# Two test processes share the cores, and threads that wait for a busy core only spin.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+if os.environ.get("PPIGRAPH_TEST_SERVER") and "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["PPIGRAPH_TEST_SERVER"] += "-" + os.environ["PYTEST_XDIST_WORKER"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share their fixtures, and all the service's share one deployment."""
+    for item in items:
+        group = (
+            "service" if item.path.parent.name == "service" else f"{item.path.parent.name}.{item.path.stem}"
+        )
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")
