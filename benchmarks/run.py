@@ -18,7 +18,9 @@ PARTS = (*inputs.NAMES, "loading", "peers", "workers", "descriptors")
 
 
 def script(name: str, *arguments: object) -> None:
-    subprocess.run([sys.executable, Path(__file__).with_name(name), *map(str, arguments)], check=True)
+    support = {"PYTHONPATH": str(Path(__file__).parents[1] / "tests")}  # Redis and worker processes
+    line = [sys.executable, Path(__file__).with_name(name), *arguments]
+    subprocess.run(list(map(str, line)), env=os.environ | support, check=True)
 
 
 def measure(part: str, data: Path, folder: Path, ifeature: str | None) -> None:
@@ -26,6 +28,8 @@ def measure(part: str, data: Path, folder: Path, ifeature: str | None) -> None:
         given, costs = inputs.prepare(part, data, folder), {}
         for feature, costs[feature] in time_features(given, folder):
             print(part, feature, costs[feature], sep="\t")
+        if part == "yeast":
+            script("recipes.py", folder / "workspace")
         if part in ("yeast", "huri"):
             print(part, race_rnm(folder, costs["train"].seconds), sep="\t")
     elif part == "loading":
