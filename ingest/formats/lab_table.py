@@ -101,7 +101,9 @@ def _check_for_results(file: InputFile, rows: pl.DataFrame, layout: pairs.Layout
 
 def _pubmed_ids(file: InputFile, rows: pl.DataFrame, cells: pl.Expr) -> pl.Expr:
     """Without DOIs, and without the decimals and separators that a spreadsheet gives a number."""
-    for line in rows.filter(cells.str.contains(r"^\d([.,]\d+)?[eE]\+?\d+$"))["line"].head(1):
+    # Selected first: `cells` may be a constant, which Polars cannot filter a table of several chunks by.
+    checked = rows.select("line", is_rounded=cells.str.contains(r"^\d([.,]\d+)?[eE]\+?\d+$"))
+    for line in checked.filter("is_rounded")["line"].head(1):
         raise file.error("a spreadsheet has rounded the PubMed id; format the column as text", line)
     whole = cells.str.replace(r"^(\d\d?)[,.'\s](\d{3})[,.'\s](\d{3})$", "${1}${2}${3}")
     return whole.str.replace_all(r"\.0\b|\b10\.\d+/\S+", "")

@@ -177,3 +177,8 @@ def test_any_name_that_a_spreadsheet_writes_comes_back(tmp_path_factory, pairs, 
     table = read_pairs(written(tmp_path_factory.getbasetemp(), text.getvalue()))
 
     assert table.select("a", "b").rows() == pairs
+
+
+def test_a_long_table_without_publications_is_read_whole(read):
+    lines = "".join(f"ENSG{row % 5000:011d}\tENSG{5000 + row // 5000:011d}\t1\n" for row in range(120_000))
+    assert len(read(f"a\tb\tlabel\n{lines}", "pairs.tsv").claims) == 120_000
