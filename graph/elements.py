@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import polars as pl
+import pyarrow as pa
 
 from ppigraph.graph.database import Database
 from ppigraph.graph.schema import Edge, Node
@@ -51,6 +52,15 @@ def match_row(kind: Kind) -> str:
     return f"{match_ends(kind)} WITH i, a, b LIMIT 1000000000 MATCH (a)-[x:{kind.label}]->(b)"
 
 
+def _series(name: str, values: tuple, dtype: pl.DataType) -> pl.Series:
+    if not isinstance(dtype, pl.List):
+        return pl.Series(name, values, dtype, strict=False)
+    # Arrow builds a column of lists many times faster than Polars does.
+    return pl.Series(
+        name, pa.array(values, pa.list_(pa.string() if dtype.inner == pl.String else pa.float32()))
+    )
+
+
 def select(
     db: Database, kind: Kind, match: str, properties: Sequence[str] | None = None, /, **parameters: object
 ) -> pl.DataFrame:
@@ -66,7 +76,8 @@ def select(
     # The driver's cost is per record, so everything comes back as one.
     [found] = db.read(f"{match} RETURN collect([{', '.join(map(value, columns))}]) AS rows", **parameters)
     values = zip(*found["rows"], strict=True)
-    return pl.DataFrame(dict(zip(columns, values, strict=False)) or None, schema=columns, strict=False)
+    series = [_series(name, each, columns[name]) for name, each in zip(columns, values, strict=False)]
+    return pl.DataFrame(series or None, schema=columns)
 
 
 def read_all(db: Database, kind: Kind, properties: Sequence[str] | None = None) -> pl.DataFrame:
