@@ -19,7 +19,7 @@ from ppigraph.workers.files import replacing
 from ppigraph.workers.job import Context, State, Step
 from ppigraph.workers.naming import one_species
 from ppigraph.workers.networks import networks_in
-from ppigraph.workers.selection import DEFAULTS, FEWEST_INTERACTIONS
+from ppigraph.workers.selection import DEFAULTS, FEWEST_INTERACTIONS, asked_for
 from ppigraph.workers.snapshot import network_of, save_networks
 from ppigraph.workers.wording import species_label
 
@@ -87,7 +87,7 @@ def _go_back(context: Context, state: State, _: list) -> State:
     )
     with replacing(_added_file(context)) as draft:
         np.save(draft, added)
-    recipe = DEFAULTS | {name: state[name] for name in DEFAULTS if state.get(name) not in (None, {})}
+    recipe = DEFAULTS | asked_for(state)
     return {
         "species": save_networks(
             context, {other: network for other, network in then.items() if len(network)}

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from ppigraph.graph import proteins
-from ppigraph.graph.database import Database
-from ppigraph.graph.models import modelled_taxa
+from ppigraph.graph.database import Database, Row
+from ppigraph.graph.models import active_models, modelled_taxa
 from ppigraph.ingest.identifiers import accession_of, bare_id
 from ppigraph.ingest.names import Match, Tier, best_matches
 from ppigraph.workers.errors import JobError
@@ -81,9 +81,21 @@ def one_species(db: Database, taxon: int | None) -> int:
     taxa = modelled_taxa(db)
     if not taxa:
         raise JobError("No interactions are loaded. Start with `ppigraph ingest FILE`.")
+    refuse_several(taxa)
+    return taxa[0]
+
+
+def refuse_several(taxa: list[int]) -> None:
     if len(taxa) > 1:
         raise JobError(f"Choose a species with --taxon: {', '.join(map(species_label, taxa))}.")
-    return taxa[0]
+
+
+def required_models(db: Database, taxon: int | None) -> list[Row]:
+    """The active models, of one species or of all; at least one."""
+    if not (models := active_models(db, taxon and species_of(taxon))):
+        of = f" for {species_label(taxon)}" if taxon else ""
+        raise JobError(f"There is no active model{of} yet. Make one with `ppigraph train`.")
+    return models
 
 
 def _described(match: Match) -> str:

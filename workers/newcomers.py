@@ -8,17 +8,17 @@ import numpy as np
 import polars as pl
 
 from ppigraph.graph.database import Database, Row
-from ppigraph.graph.models import active_models, modelled_taxa
+from ppigraph.graph.models import modelled_taxa
 from ppigraph.graph.reading import consistently
 from ppigraph.ingest.read import read_sequences
 from ppigraph.ml.compiled import spans
 from ppigraph.ml.model import Model, load_model
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.model_data import gather
+from ppigraph.workers.naming import refuse_several, required_models
 from ppigraph.workers.networks import read_networks
 from ppigraph.workers.promotion import folder_of
 from ppigraph.workers.site import Site
-from ppigraph.workers.wording import species_label, species_of
 
 MAX_SEQUENCES = 20_000
 _PAIRS_AT_ONCE = 1_000_000
@@ -26,13 +26,8 @@ _PAIRS_AT_ONCE = 1_000_000
 
 def active_model(db: Database, taxon: int | None) -> Row:
     """A species' active model; with no `taxon`, the only one."""
-    models = consistently(db, lambda: active_models(db, taxon and species_of(taxon)))
-    if not models:
-        of = f" for {species_label(taxon)}" if taxon else ""
-        raise JobError(f"There is no active model{of} yet. Make one with `ppigraph train`.")
-    if len(models) > 1:
-        choices = ", ".join(species_label(model["taxon"]) for model in models)
-        raise JobError(f"Choose a species with --taxon: {choices}.")
+    models = consistently(db, lambda: required_models(db, taxon))
+    refuse_several([model["taxon"] for model in models])
     return models[0]
 
 

@@ -18,10 +18,11 @@ from ppigraph.workers.errors import JobError
 from ppigraph.workers.files import replacing
 from ppigraph.workers.gate import Verdict, judge
 from ppigraph.workers.job import Context, State, Step
+from ppigraph.workers.naming import refuse_several
 from ppigraph.workers.selection import is_users_choice
 from ppigraph.workers.site import Site
 from ppigraph.workers.training import PREDICTIONS_FILE, forget_loaded, model_folder
-from ppigraph.workers.wording import species_label, species_of
+from ppigraph.workers.wording import species_of
 
 log = logging.getLogger(__name__)
 
@@ -130,8 +131,7 @@ def roll_back(site: Site, id_: str | None, taxon: int | None) -> str:
     db = site.existing_db
     models = consistently(db, lambda: read_models(db, taxon and species_of(taxon)))
     if id_ is None:
-        if len(taxa := sorted({model["taxon"] for model in models})) > 1:
-            raise JobError(f"Choose a species with --taxon: {', '.join(map(species_label, taxa))}.")
+        refuse_several(sorted({model["taxon"] for model in models}))
         active_at = next((place for place, model in enumerate(models) if model["status"] == "active"), 0)
         earlier = [model["id"] for model in models[:active_at] if model["status"] == "superseded"]
         if not earlier:

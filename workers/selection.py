@@ -28,6 +28,11 @@ def check_recipe(options: State) -> State:
     return options
 
 
+def asked_for(state: State) -> State:
+    """Those of DEFAULTS that the job was given."""
+    return {name: state[name] for name in DEFAULTS if state.get(name) not in (None, {})}
+
+
 def recipe_of(model: Row) -> State:
     """A stored model's options, under the names of DEFAULTS."""
     return {"model": model["kind"], "seed": model["seed"], **model["parameters"]}
@@ -71,7 +76,7 @@ def _teacher(own: State, species: list[State]) -> State | None:
 def _select(context: Context, state: State, _: list) -> State:
     db, now = context.db, datetime.now(UTC)
     context.site.models.mkdir(exist_ok=True)  # another workspace is refused before any work is done
-    asked = {name: state[name] for name in DEFAULTS if state.get(name) not in (None, {})}
+    asked = asked_for(state)
     stored = consistently(db, lambda: read_models(db))
     fits, current, too_small = [], [], []
     for own in (each for each in state["species"] if each["taxon"] in state["taxa"]):

@@ -9,9 +9,8 @@ from ppigraph.api.base import Methods, PathLike, absolute
 from ppigraph.errors import Error
 from ppigraph.graph import proteins
 from ppigraph.graph.database import Database
-from ppigraph.graph.models import PREDICTION_COLUMNS, active_models, best_predictions
-from ppigraph.workers.naming import find_protein
-from ppigraph.workers.wording import species_label, species_of
+from ppigraph.graph.models import PREDICTION_COLUMNS, best_predictions
+from ppigraph.workers.naming import find_protein, required_models
 
 Pairs = PathLike | pd.DataFrame | Iterable[tuple[str, str]]
 
@@ -27,9 +26,7 @@ class PredictionMethods(Methods):
         check_top(top)
 
         def read(db: Database) -> list[list]:
-            if not (models := active_models(db, taxon and species_of(taxon))):
-                of = f" for {species_label(taxon)}" if taxon else ""
-                raise Error(f"There is no active model{of} yet. Make one with `ppigraph train`.")
+            models = required_models(db, taxon)
             return [row for model in models for row in best_predictions(db, model["id"], top)]
 
         table = pd.DataFrame(self._read(read), columns=PREDICTION_COLUMNS)

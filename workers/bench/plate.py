@@ -9,14 +9,13 @@ import polars as pl
 
 from ppigraph.graph import bench, interactome
 from ppigraph.graph.database import Database, Row
-from ppigraph.graph.models import active_models
 from ppigraph.graph.overview import release_list
 from ppigraph.workers.bench import controls, lists
 from ppigraph.workers.bench.results import Results
 from ppigraph.workers.bench.spread import Literature, spread
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.incoming import Incoming
-from ppigraph.workers.naming import one_species
+from ppigraph.workers.naming import one_species, required_models
 from ppigraph.workers.provenance import releases_about
 from ppigraph.workers.wording import some_of, species_label
 
@@ -83,10 +82,7 @@ def _candidates(db: Database, model: Row, baits: list[str], wells: int, unfit: s
 
 def design(db: Database, wishes: Wishes) -> Plate:
     taxon = one_species(db, wishes.taxon)
-    if not (models := active_models(db, taxon)):
-        raise JobError(
-            f"There is no active model for {species_label(taxon)} yet. Make one with `ppigraph train`."
-        )
+    models = required_models(db, taxon)
     baits = lists.find_baits(db, wishes.baits, taxon)
     excluded = lists.pairs_in(db, wishes.exclude, taxon)
     releases = releases_about(db, taxon)
