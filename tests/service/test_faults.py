@@ -99,7 +99,8 @@ def test_a_task_delivered_twice(cluster, ws, start):
             wait_for(broker.is_queue_empty)
             assert reached(job)["owner"] == task["owner"]
         while not cluster.job(job).get("ended_at"):
-            broker.send(Task.of(row["id"]) for row in cluster.cypher("MATCH (t:Task) RETURN t.id AS id"))
+            open_tasks = cluster.cypher("MATCH (t:Task) RETURN t.id AS id")
+            broker.send(Task.of(row["id"]) for row in open_tasks if row["id"])  # null if it ended meanwhile
             wait_for(broker.is_queue_empty)
         broker.send([Task(job, cluster.job(job)["steps"] - 1, "combine")])
         wait_for(broker.is_queue_empty)
