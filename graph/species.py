@@ -22,7 +22,7 @@ def known_pairs(db: Database, taxon: int) -> pl.DataFrame:
 
 def tables(db: Database, taxon: int) -> dict[str, pl.DataFrame]:
     return {
-        "proteins": proteins(db, taxon, ["label", "taxon", "sequence"]),
+        "proteins": proteins(db, taxon, ["label", "name", "taxon", "sequence"]),
         "known": _edges(db, schema.INTERACTS_WITH, taxon, ["kinds", "pubmed"]),
         "located_in": _edges(db, schema.LOCATED_IN, taxon, []),
         "member_of": _edges(db, schema.MEMBER_OF, taxon, []),

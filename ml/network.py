@@ -13,7 +13,7 @@ from scipy import sparse
 
 KIND_BITS = {"binary": 1, "co-complex": 2, "enzymatic": 4, "unspecified": 8}
 
-_PROTEIN_COLUMNS = ("ids", "labels", "sequences", "compartments", "families")
+_PROTEIN_COLUMNS = ("ids", "labels", "names", "sequences", "compartments", "families")
 
 
 def pair_codes(pairs: np.ndarray, size: int) -> np.ndarray:
@@ -29,6 +29,7 @@ class Network:
     taxon: int
     ids: list[str]
     labels: list[str]
+    names: list[str]  # such as "Cyclin-dependent kinase 1"; empty where unknown
     sequences: list[str]  # empty where unknown
     compartments: list[list[str]]  # each protein's locations, and all that lie above them
     families: list[list[str]]  # each protein's families, broadest first
@@ -43,6 +44,7 @@ class Network:
         blanks: dict[str, Any] = {
             "taxon": 0,
             "labels": list(ids),
+            "names": [""] * len(ids),
             "sequences": [""] * len(ids),
             "compartments": [[] for _ in ids],
             "families": [[] for _ in ids],

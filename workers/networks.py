@@ -41,7 +41,7 @@ def fingerprint(*parts: object) -> str:
     for part in parts:
         if isinstance(part, Network):
             papers = part.publications
-            annotations = part.ids, part.labels, part.sequences, part.compartments, part.families
+            annotations = part.ids, part.labels, part.names, part.sequences, part.compartments, part.families
             part = fingerprint(
                 *annotations, part.edges, part.kinds, part.self_interacting, papers.indptr, papers.indices
             )
@@ -63,6 +63,7 @@ def _network(taxon: int, tables: Mapping[str, pl.DataFrame]) -> Network:
         taxon=taxon,
         ids=ids,
         labels=proteins["label"].to_list(),
+        names=proteins["name"].fill_null("").to_list(),
         sequences=proteins["sequence"].fill_null("").to_list(),
         compartments=_with_ancestors(ids, tables["located_in"], tables["location_parents"]),
         families=_with_ancestors(ids, tables["member_of"], tables["family_parents"]),

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from ppigraph.graph.database import Database, Row
+from ppigraph.graph.interactome import gene_columns
 from ppigraph.graph.models import modelled_taxa
 from ppigraph.graph.reading import consistently
 from ppigraph.ingest.read import read_sequences
@@ -40,6 +41,7 @@ def with_newcomers(
         old,
         ids=[*old.ids, *sequences],
         labels=[*old.labels, *sequences],
+        names=old.names + [""] * count,
         sequences=[*old.sequences, *sequences.values()],
         compartments=old.compartments + [[]] * count,
         families=old.families + [[]] * count,
@@ -67,12 +69,12 @@ def partners_of_sequences(site: Site, fasta: Path, taxon: int | None, top: int) 
         best = np.arange(len(grid))[:, None], np.argsort(-scores, axis=1, kind="stable")[:, :top]
         found.append((grid[best].reshape(-1, 2), scores[best].ravel()))
     pairs, scores = map(np.concatenate, zip(*found, strict=True))
-    ids, labels = pl.Series(model.network.ids), pl.Series(model.network.labels)
+    ids = pl.Series(model.network.ids)
     table = {
         "a": ids.gather(pairs[:, 0]),
         "b": ids.gather(pairs[:, 1]),
-        "gene_b": labels.gather(pairs[:, 1]),
         "score": scores.astype(float),
         "reason": pl.Series(model.reasons(pairs), dtype=pl.String),
     }
-    return pl.DataFrame(table).with_columns(gene_b=pl.when(pl.col("gene_b") != pl.col("b")).then("gene_b"))
+    named = pl.DataFrame(table).with_columns(gene_columns(known.network.ids, known.network.labels))
+    return named.select("a", "b", "gene_b", "score", "reason")
