@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -15,13 +16,22 @@ from scipy import sparse
 from ppigraph.ml.errors import ModelError
 from ppigraph.ml.network import Network
 
-# Imported by name, so that asking for one model does not import every model's libraries.
-MODELS = {
-    "ranker": "ppigraph.ml.ranker.model:Ranker",
-    "multimodal": "ppigraph.ml.published.multimodal:Multimodal",
-    "mmi-forest": "ppigraph.ml.published.mmi_forest:MmiForest",
-    "esm-pair": "ppigraph.ml.language.pair_model:LanguagePairModel",
-}
+_KIND = re.compile(r'^    kind = "(.+)"', re.MULTILINE)
+
+
+def _find_models() -> dict[str, str]:
+    """Each kind's module. The sources are read and not imported, to spare every other model's libraries."""
+    folder = Path(__file__).parent
+    found: dict[str, str] = {}
+    for path in folder.rglob("*.py"):
+        module = ".".join([__package__, *path.relative_to(folder).with_suffix("").parts])
+        for kind in _KIND.findall(path.read_text(encoding="utf-8")):
+            if found.setdefault(kind, module) != module:
+                raise ModelError(f"Both {found[kind]} and {module} have a model called {kind!r}; rename one.")
+    return dict(sorted(found.items()))
+
+
+MODELS = _find_models()
 
 Need = Literal["homology", "walks", "language"]
 
@@ -50,7 +60,10 @@ class Data:
 
 
 class Model(ABC):
-    """A model of one species. Fitting and predicting come in independent parts, for workers to share."""
+    """A model of one species. Fitting and predicting come in independent parts, for workers to share.
+
+    A subclass anywhere in this package is offered to users once its body has the line `kind = "its-name"`.
+    """
 
     kind: ClassVar[str]
     needs: ClassVar[frozenset[Need]] = frozenset()
@@ -118,8 +131,8 @@ class Model(ABC):
 def model_class(kind: str) -> type[Model]:
     if kind not in MODELS:
         raise ModelError(f"There is no model called {kind!r}; choose from {', '.join(MODELS)}.")
-    module, name = MODELS[kind].split(":")
-    return getattr(importlib.import_module(module), name)
+    members = vars(importlib.import_module(MODELS[kind])).values()
+    return next(each for each in members if isinstance(each, type) and getattr(each, "kind", None) == kind)
 
 
 def load_model(folder: Path) -> Model:

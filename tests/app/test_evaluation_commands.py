@@ -113,7 +113,7 @@ def test_the_audit_takes_locations_from_a_uniprot_table(files, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--model", "svm"], "choose from ranker"),
+        (["--model", "svm"], "multimodal, ranker"),
         (["--model", "mmi-forest", "--set", "trees=many"], "trees takes 1 to 5,000"),
         (["--model", "l3", "--folds", "1"], "2 or more"),
         (["--model", "l3", "--folds", "500"], "at least 500 distinct pairs"),

@@ -171,7 +171,7 @@ def test_the_gate_allows_for_noise_and_no_more():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["train", "--model", "oracle"], "choose from ranker"),
+        (["train", "--model", "oracle"], "multimodal, ranker"),
         (["train", "--set", "colour=red"], "colour"),
         (["train", "--taxon", 9606], "No protein of Homo sapiens"),
         (["train", "--top", -1], "--top"),
