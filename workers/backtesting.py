@@ -13,7 +13,7 @@ from ppigraph.graph.reading import consistently
 from ppigraph.ml import baselines, ranking
 from ppigraph.ml.model import load_model
 from ppigraph.ml.network import Network
-from ppigraph.workers import history, training
+from ppigraph.workers import history, language, training
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.files import replacing
 from ppigraph.workers.job import Context, State, Step
@@ -150,6 +150,7 @@ def _tabulate(context: Context, state: State, results: list[list[State]]) -> Sta
 BACKTEST = [
     Step(title="Reading the earlier graph", combine=_go_back),
     training.HOMOLOGY,
+    language.EMBED,
     *training.FIT,
     Step(title="Ranking", plan=_plan_methods, part=_rank, combine=_tabulate),
 ]
