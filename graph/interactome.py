@@ -1,15 +1,24 @@
 """Known and predicted interactions with their proteins, as tables."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from ppigraph.graph import elements, schema
 from ppigraph.graph.database import Database
+from ppigraph.graph.proteins import genes_by_id
 
 _ENDS = "($taxon IS NULL OR a.taxon = $taxon OR b.taxon = $taxon)"
 
 
 def proteins(db: Database) -> pl.DataFrame:
     return elements.read_all(db, schema.PROTEIN, ["gene", "label", "name", "taxon"])
+
+
+def gene_columns(ids: Iterable[str], labels: Iterable[str]) -> pl.Expr:
+    """`gene_a` and `gene_b`, for a table with the ids `a` and `b`."""
+    genes = pl.col("a", "b").replace_strict(genes_by_id(ids, labels), default=None, return_dtype=pl.String)
+    return genes.name.prefix("gene_")
 
 
 def known(db: Database, taxon: int | None) -> pl.DataFrame:
@@ -42,6 +51,5 @@ def changed_by(db: Database, taxon: int, release: str) -> tuple[pl.DataFrame, pl
         match = f"MATCH (a)-[x:{kind.label} {{{key}: $release}}]->(b) WHERE {_ENDS}"
         return elements.select(db, kind, match, taxon=taxon, release=release).sort("a", "b")
 
-    return edges(schema.CONFIRMED_PREDICTION, "release").sort("rank"), edges(
-        schema.RETIRED_INTERACTION, "until"
-    )
+    confirmed = edges(schema.CONFIRMED_PREDICTION, "release").sort("rank")
+    return confirmed, edges(schema.RETIRED_INTERACTION, "until")

@@ -1,5 +1,7 @@
 """Questions about stored proteins: by name, by partner, by vector, and by what they lack."""
 
+from collections.abc import Iterable
+
 from ppigraph.graph.database import Database, Row
 
 VECTORS = {"network": "network_vector", "sequence": "sequence_vector"}
@@ -8,6 +10,11 @@ VECTORS = {"network": "network_vector", "sequence": "sequence_vector"}
 def gene_of(protein: str) -> str:
     """Cypher for the name shown beside a protein's id: its gene, else its ORF, else nothing."""
     return f"nullIf({protein}.label, {protein}.id)"
+
+
+def genes_by_id(ids: Iterable[str], labels: Iterable[str]) -> dict[str, str]:
+    """As `gene_of`, for proteins that have been read already."""
+    return {id_: label for id_, label in zip(ids, labels, strict=True) if label != id_}
 
 
 def having_name(db: Database, folded: str) -> list[list]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from ppigraph.graph.database import Database, Row
+from ppigraph.graph.interactome import gene_columns
 from ppigraph.graph.overview import release_list
 from ppigraph.graph.releases import read_pages
 from ppigraph.ingest.ledger import KEYS, LIVE, Ledger
@@ -70,15 +71,9 @@ def compare_releases(db: Database, first: str | int, second: str | int) -> pl.Da
         "removed": old.join(new, PAIR, "anti"),
         "changed": new.join(old, PAIR).filter(differs),
     }
-    genes = dict(
-        today.tables["proteins"].filter(pl.col("label") != pl.col("id")).select("id", "label").iter_rows()
-    )
-    names = [
-        pl.col(end).replace_strict(genes, default=None, return_dtype=pl.String).alias(f"gene_{end}")
-        for end in PAIR
-    ]
+    names = gene_columns(*today.tables["proteins"].select("id", "label"))
     return pl.concat(
-        rows.sort(PAIR).select(pl.lit(change).alias("change"), *PAIR, *names, *EVIDENCE)
+        rows.sort(PAIR).select(pl.lit(change).alias("change"), *PAIR, names, *EVIDENCE)
         for change, rows in changes.items()
     )
 

@@ -58,10 +58,8 @@ def read_interactome(
         spokes = table.filter(at_centre)
         table = table.filter(pl.all_horizontal(pl.col("a", "b").is_in([*spokes["a"], *spokes["b"]])))
 
-    genes = proteins.filter(pl.col("label") != pl.col("id"))
-    names = pl.col("a", "b").replace_strict(genes["id"], genes["label"], default=None, return_dtype=pl.String)
     ends = pl.concat([table["a"], table["b"]]).unique().implode()
     return Interactome(
         proteins.filter(pl.col("id").is_in(ends)).sort("id"),
-        table.with_columns(names.name.prefix("gene_")).select(_COLUMNS),
+        table.with_columns(interactome.gene_columns(proteins["id"], proteins["label"])).select(_COLUMNS),
     )

@@ -10,6 +10,7 @@ import polars as pl
 from ppigraph.graph import bench, interactome
 from ppigraph.graph.database import Database, Row
 from ppigraph.graph.overview import release_list
+from ppigraph.graph.proteins import genes_by_id
 from ppigraph.workers.bench import controls, lists
 from ppigraph.workers.bench.results import Results
 from ppigraph.workers.bench.spread import Literature, spread
@@ -116,7 +117,7 @@ def design(db: Database, wishes: Wishes) -> Plate:
         tested = f" Negative in {', '.join(failed)}." if failed else ""
         rows.append(row | {"reason": f"{row['reason'].rstrip('.')}.{tested} Not reported in {absent}."})
 
-    genes = dict(proteins.filter(pl.col("label") != pl.col("id")).select("id", "label").iter_rows())
+    genes = genes_by_id(proteins["id"], proteins["label"])
     studied = sorted({*known["a"], *known["b"]})
     for row in [
         *controls.positive_controls(known, wishes.positive_controls, wishes.assay, results.negative),
