@@ -58,7 +58,8 @@ def read(file: InputFile, options: Options) -> Contents:
     columns = [_column(name) for name in sheets.names(header)]
     records = Records()
     for line, cells in sheets.rows_below(file, header):
-        row = dict(zip(columns, cells, strict=False))
+        # Pasted from a web page, or wrapped in its cell, a text has other spaces than UniProt's wording.
+        row = {column: " ".join(cell.split()) for column, cell in zip(columns, cells, strict=False)}
         try:
             if any(cells[len(columns) :]):
                 raise BadValue(f"the row has {len(cells)} cells under {len(columns)} column names")

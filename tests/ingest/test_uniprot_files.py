@@ -119,3 +119,7 @@ def test_the_vocabulary_gives_the_hierarchy(read):
 def test_refusals(read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_a_table_with_no_break_spaces_reads_the_same(read):
+    assert tables(read(UNIPROT_TABLE.replace(" ", "\xa0"))) == tables(read(UNIPROT_TABLE))
