@@ -20,6 +20,15 @@ def known_pairs(db: Database, taxon: int) -> pl.DataFrame:
     return _edges(db, schema.INTERACTS_WITH, taxon, [])
 
 
+def pairs_within(db: Database, taxon: int) -> int:
+    """The interactions that a model can learn from: between two different proteins of the species."""
+    return db.read(
+        """MATCH (a:Protein {taxon: $taxon})-[:INTERACTS_WITH]->(b) WHERE b.taxon = $taxon AND a <> b
+        RETURN count(*) AS pairs""",
+        taxon=taxon,
+    )[0]["pairs"]
+
+
 def tables(db: Database, taxon: int) -> dict[str, pl.DataFrame]:
     return {
         "proteins": proteins(db, taxon, ["label", "name", "taxon", "sequence"]),

@@ -34,8 +34,6 @@ def _when(timestamp: str) -> str:
 
 def _freshness(models: list[Row], tags: list[str]) -> tuple[str, bool]:
     """A species' models in words, and whether `run` has anything left to learn."""
-    if not models:
-        return "none", True
     is_stale = models[-1]["releases"] != tags
     active = next((model for model in models if model["status"] == "active"), None)
     words = [f"{active['id']}, trained {_when(active['trained_at'])}" if active else "none"]
@@ -47,6 +45,16 @@ def _freshness(models: list[Row], tags: list[str]) -> tuple[str, bool]:
     if models[-1]["status"] == "rejected":
         words.append(f"{models[-1]['id']} was rejected: `ppigraph models` says why")
     return ", ".join(words), is_stale
+
+
+def _lack_of_model(db: Database, taxon: int) -> tuple[str, bool]:
+    """As `_freshness`, for a species that has never been trained on."""
+    from ppigraph.graph.species import pairs_within
+    from ppigraph.workers.selection import FEWEST_INTERACTIONS
+
+    if (pairs := pairs_within(db, taxon)) >= FEWEST_INTERACTIONS:
+        return "none", True
+    return f"none: it needs {FEWEST_INTERACTIONS} interactions within the species, and has {pairs}", False
 
 
 def _describe(db: Database) -> Iterator[tuple[str, object]]:
@@ -66,9 +74,8 @@ def _describe(db: Database) -> Iterator[tuple[str, object]]:
         counts = overview.of_species(db, taxon)
         yield species_label(taxon), ", ".join(f"{count:,} {name}" for name, count in counts.items())
         own = [model for model in models if model["taxon"] == taxon]
-        words, is_stale = _freshness(own, tags)
-        # A species may have too few interactions ever to get a model; `run` has then passed it over.
-        stale.append(is_stale and (bool(own) or all(model["releases"] != tags for model in models)))
+        words, is_stale = _freshness(own, tags) if own else _lack_of_model(db, taxon)
+        stale.append(is_stale)
         yield f"model of {taxon}", words
 
     if state.changing and state.has_live_writer:
@@ -81,6 +88,8 @@ def _describe(db: Database) -> Iterator[tuple[str, object]]:
         yield "next", "`ppigraph run FILE` with a file of interactions: none is loaded yet"
     elif any(stale):
         yield "next", "`ppigraph run` trains on what is loaded now"
+    elif not models:
+        yield "next", "`ppigraph run FILE` with more interactions"
     elif not any(model["status"] == "active" for model in models):
         yield (
             "next",

@@ -86,16 +86,21 @@ def test_status_says_what_to_do_next(workspace, tmp_path):
     assert "a file of interactions" in status()["next"]
     assert "Did you mean CDC28?" in refusal("partners", "cdc82")
     workspace.ingest(releases.dip(tmp_path / "Scere20200101.txt", [(1, 2)]))
-    assert (status()["model of 4932"], status()["interactions"]) == ("none", 1)
+    assert status()["model of 4932"] == "none: it needs 300 interactions within the species, and has 1"
+    assert (status()["next"], status()["interactions"]) == ("`ppigraph run FILE` with more interactions", 1)
 
     plant_model(workspace, [(1, 3, 0.5)])
     assert "releases have changed since (2 new)" in status()["model of 4932"]
     assert "`ppigraph run` trains" in status()["next"]
-    workspace.query(
-        """MATCH (r:Release) WITH r ORDER BY r.number
+    as_just_trained = """MATCH (r:Release) WITH r ORDER BY r.number
         WITH collect(r.source + ' ' + r.name + ' (' + left(r.sha256, 8) + ')') AS tags
-        MATCH (m:Model) SET m.releases = tags""",
-        write=True,
-    )
+        MATCH (m:Model) SET m.releases = tags"""
+    workspace.query(as_just_trained, write=True)
     assert status()["model of 4932"].endswith("up to date")
     assert "shortlist" in status()["next"]
+
+    # Training one species does not pass for having trained another.
+    workspace.ingest(releases.dip(tmp_path / "human.txt", [(9, n) for n in range(10, 310)], taxon=9606))
+    workspace.query(as_just_trained, write=True)
+    assert status()["model of 9606"] == "none"
+    assert "`ppigraph run` trains" in status()["next"]
