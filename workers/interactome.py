@@ -49,10 +49,10 @@ def read_interactome(
     )
     predicted = predicted.with_columns(status=pl.lit("predicted"), methods=pl.lit(["interaction prediction"]))
     known = interactome.known(db, taxon).with_columns(status=pl.lit("known"))
-    if centre:
-        at_centre = pl.any_horizontal(pl.col("a", "b") == centre)
-        beyond_top = predicted.filter(at_centre).slice(len(predicted) if top is None else top)
-        predicted = predicted.join(beyond_top, ["a", "b"], "anti", maintain_order="left")
+    at_centre = pl.any_horizontal(pl.col("a", "b") == centre) if centre else pl.lit(False)
+    if centre and top is not None:
+        # Weaker predictions among the partners would bury the ones that were asked for.
+        predicted = predicted.filter(pl.col("rank") <= pl.col("rank").filter(at_centre).head(top).max())
     table = pl.concat([predicted, known.clear() if edges == "predicted" else known], how="diagonal")
     if centre:
         spokes = table.filter(at_centre)

@@ -57,6 +57,7 @@ def _from_mitab(path):
     found = {}
     for cells in lines:
         assert len(cells) == len(header) == 42
+        assert [cells.pop(38), cells.pop(38)] == ["0" if cells[0] == cells[1] else "-"] * 2
         assert cells.pop(35) == "false"
         assert all(re.fullmatch(rf"-|{_MITAB_ITEM}(\|{_MITAB_ITEM})*", cell) for cell in cells)
         score = re.search(r"ppigraph-score:([\d.]+)", cells[14])
@@ -109,7 +110,8 @@ def test_a_part_of_the_graph_can_be_chosen(workspace, tmp_path):
 
     assert edges(edges="predicted", top=2) == edges(edges="predicted", min_score=0.5) == {"13p", "16p"}
     assert edges(around="g2", top=1) == {"12k", "23k", "24p", "11k", "13p", "14k", "34k"}
-    assert edges(around="g2", edges="known") == {"12k", "23k", "11k"}
+    assert edges(around="g1", top=1) == {"11k", "12k", "14k", "23k", "34k", "13p"}  # 2-4 ranks below 1-3
+    assert edges(around="g2", top=0) == edges(around="g2", edges="known") == {"12k", "23k", "11k"}
     assert workspace.to_networkx().nodes["P00001"] == {"gene": "G1", "label": "G1", "taxon": 4932}
     for ending in READERS:
         assert (
