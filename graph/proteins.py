@@ -44,13 +44,32 @@ def has_gene_names(db: Database, taxon: int | None) -> bool:
     return bool(db.read(cypher, taxon=taxon))
 
 
+def search(db: Database, words: list[str], taxon: int | None, top: int) -> list[Row]:
+    """Proteins with every lower-case word in a name: exact matches first, then the best connected."""
+    return db.read(
+        f"""MATCH (p:Protein) WHERE ($taxon IS NULL OR p.taxon = $taxon)
+          AND all(word IN $words WHERE p.lookup CONTAINS word OR toLower(p.name) CONTAINS word)
+        WITH p, COUNT {{ (p)-[:INTERACTS_WITH]-() }} AS known,
+             p.lookup CONTAINS '=' + $text + '|' OR toLower(coalesce(p.name, '')) = $text AS exact
+        ORDER BY exact DESC, known DESC, p.id LIMIT $top
+        RETURN p.id AS id, {gene_of("p")} AS gene, p.name AS name, p.taxon AS taxon, p.length AS length,
+               known, COUNT {{ (p)-[:PREDICTED_INTERACTION]-() }} AS predicted,
+               COLLECT {{ MATCH (p)-[:LOCATED_IN]->(l) RETURN l.name ORDER BY l.name }} AS locations,
+               COLLECT {{ MATCH (p)-[:MEMBER_OF]->(f) RETURN f.name ORDER BY f.name }} AS families""",
+        words=words,
+        text=" ".join(words),
+        taxon=taxon,
+        top=top,
+    )
+
+
 def sequences(db: Database, ids: list[str]) -> dict[str, str]:
     cypher = "MATCH (p:Protein) WHERE p.id IN $ids RETURN collect([p.id, coalesce(p.sequence, '')]) AS rows"
     return dict(db.read(cypher, ids=ids)[0]["rows"])
 
 
 def partners(db: Database, protein: str, top: int | None) -> list[Row]:
-    """Predicted partners, best first, then the known ones."""
+    """Predicted partners, best first, then the known ones, which have a `taxon` too."""
     ends = f"a.id AS a, b.id AS b, {gene_of('a')} AS gene_a, {gene_of('b')} AS gene_b"
     predicted = db.read(
         f"""MATCH (a:Protein {{id: $id}})-[p:PREDICTED_INTERACTION]-(b)
@@ -60,7 +79,8 @@ def partners(db: Database, protein: str, top: int | None) -> list[Row]:
     )
     known = db.read(
         f"""MATCH (a:Protein {{id: $id}})-[k:INTERACTS_WITH]-(b) WITH DISTINCT a, k, b
-        RETURN {ends}, 'known' AS status, k.sources AS sources, k.methods AS methods
+        RETURN {ends}, 'known' AS status, k.sources AS sources, k.methods AS methods,
+               b.taxon AS taxon
         ORDER BY size(k.pubmed) DESC, b""",
         id=protein,
     )

@@ -32,6 +32,17 @@ _SPECIES: dict[int, tuple[str, tuple[int, ...]]] = {
 }
 _SPECIES_OF_STRAIN = {strain: species for species, (_, strains) in _SPECIES.items() for strain in strains}
 _SPECIES_BY_NAME = {name.lower(): species for species, (name, _) in _SPECIES.items()}
+_COMMON_NAMES = {
+    "arabidopsis": 3702,
+    "fissionyeast": 4896,
+    "yeast": 4932,
+    "worm": 6239,
+    "fly": 7227,
+    "zebrafish": 7955,
+    "human": 9606,
+    "mouse": 10090,
+    "rat": 10116,
+}
 
 
 def species_of(taxon: int) -> int:
@@ -48,6 +59,19 @@ def species_name(taxon: int) -> str:
 def species_named(organism: str) -> int | None:
     """The species behind UniProt's wording, such as "Homo sapiens (Human)"."""
     return _SPECIES_BY_NAME.get(organism.partition("(")[0].strip().lower())
+
+
+def species_called(name: str) -> int | None:
+    """The species that a user names, in English or in full or short Latin.
+
+    >>> [species_called(name) for name in ("Human", "E. coli", "ecoli", "Mus musculus", "unicorn")]
+    [9606, 562, 562, 10090, None]
+    """
+    names = dict(_COMMON_NAMES)
+    for latin, species in _SPECIES_BY_NAME.items():
+        genus, epithet = latin.split()
+        names[genus + epithet] = names[genus[0] + epithet] = species
+    return names.get("".join(filter(str.isalnum, name.lower())))
 
 
 def parse_taxon(text: str) -> int | None:

@@ -39,6 +39,10 @@ def _matches(db: Database, names: Collection[str]) -> dict[str, list[Match]]:
     return {name: next((matches[s] for s in _spellings(name) if s in matches), []) for name in names}
 
 
+def _trained_taxa(db: Database) -> list[int]:
+    return [model["taxon"] for model in active_models(db)]
+
+
 def find_proteins(db: Database, names: Iterable[str], taxon: int | None = None) -> dict[str, list[Match]]:
     """For each name, the one protein that it means, or those that it is ambiguous between, or none."""
     modelled, taxon = modelled_taxa(db), taxon and species_of(taxon)
@@ -49,6 +53,8 @@ def find_proteins(db: Database, names: Iterable[str], taxon: int | None = None) 
 def find_protein(db: Database, name: str, taxon: int | None = None) -> Match:
     """The protein that a name means, or an error that helps to find it."""
     found = find_proteins(db, [name], taxon)[name]
+    if len(found) > 1:
+        found = best_matches(found, taxon=None, modelled=_trained_taxa(db))
     if len(found) != 1:
         raise JobError(why_not_found(db, name, found, taxon))
     [match] = found
@@ -71,6 +77,8 @@ def why_not_found(db: Database, name: str, found: list[Match], taxon: int | None
             f"{unknown} No gene names are loaded: use an accession, or add the species' UniProt table "
             "(TSV with the Gene Names column) or FASTA with `ppigraph ingest`, or run `ppigraph annotate`."
         )
+    if described := [row["gene"] or row["id"] for row in proteins.search(db, name.lower().split(), taxon, 3)]:
+        return f"{unknown} Did you mean {' or '.join(dict.fromkeys(described))}? `ppigraph find` lists more."
     close = [labels[label] for label in difflib.get_close_matches(name.upper(), labels)]
     return unknown + (f" Did you mean {' or '.join(close)}?" if close else "")
 
@@ -81,6 +89,9 @@ def one_species(db: Database, taxon: int | None) -> int:
     taxa = modelled_taxa(db)
     if not taxa:
         raise JobError("No interactions are loaded. Start with `ppigraph ingest FILE`.")
+    if len(taxa) > 1 and len(trained := _trained_taxa(db)) == 1:
+        log.info("Taking %s, the only species with a model; --taxon names another.", species_label(*trained))
+        return trained[0]
     refuse_several(taxa)
     return taxa[0]
 

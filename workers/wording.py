@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ppigraph.ingest.taxa import species_name, species_of
+from ppigraph.ingest.taxa import species_called, species_name, species_of
 
-__all__ = ["some_of", "species_label", "species_name", "species_of"]
+__all__ = ["some_of", "species_called", "species_label", "species_name", "species_of"]
 
 
 def some_of(items: Sequence[str], shown: int = 5) -> str:

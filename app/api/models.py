@@ -61,11 +61,11 @@ class ModelMethods(ExportMethods):
         Only what has changed is done again. `example` loads the simulated example; `offline` skips UniProt.
         The other options are those of `ingest` and `train`. Gives a row for each species' model.
         """
+        from ppigraph.workers.example import example_files, warn_if_beside_real_data
+
         options = training_options(taxon, model, top, seed, language_model, settings)
         paths = [absolute(file) for file in files]
         if example:
-            from ppigraph.workers.example import example_files
-
             paths += example_files(self._site)
         if not paths and not self._site.has_graph:
             raise Error("Name the files to load, or try the simulated example with `ppigraph run --example`.")
@@ -74,6 +74,7 @@ class ModelMethods(ExportMethods):
             "run", files=list(map(str, paths)), offline=offline, force=force, only_if_changed=True, **options
         )
         self._refresh_report()
+        self._read(warn_if_beside_real_data)
         return self._models_among(state["models"])
 
     def train(

@@ -1,5 +1,6 @@
 """Predicted pairs: the best, one protein's, and any that the user names."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator
 
@@ -8,9 +9,12 @@ import pandas as pd
 from ppigraph.api.base import Methods, PathLike, absolute
 from ppigraph.errors import Error
 from ppigraph.graph import proteins
-from ppigraph.graph.database import Database
-from ppigraph.graph.models import PREDICTION_COLUMNS, best_predictions
+from ppigraph.graph.database import Database, Row
+from ppigraph.graph.models import PREDICTION_COLUMNS, active_models, best_predictions
 from ppigraph.workers.naming import find_protein, required_models
+from ppigraph.workers.wording import species_label
+
+log = logging.getLogger(__name__)
 
 Pairs = PathLike | pd.DataFrame | Iterable[tuple[str, str]]
 
@@ -53,7 +57,7 @@ class PredictionMethods(Methods):
             return partners_of_sequences(
                 self._site, absolute(fasta), taxon, 10 if top is None else top
             ).to_pandas()
-        rows = self._read(lambda db: proteins.partners(db, find_protein(db, str(protein), taxon).id, top))
+        rows = self._read(lambda db: _partners(db, str(protein), taxon, top))
         columns = ["a", "b", "gene_a", "gene_b", "status", "score", "rank", "reason"]
         return pd.DataFrame(rows, columns=columns).astype({"score": float, "rank": "Int64"})
 
@@ -97,6 +101,17 @@ class PredictionMethods(Methods):
             skip_unknown=skip_unknown,
         ):
             yield batch.to_pandas()
+
+
+def _partners(db: Database, name: str, taxon: int | None, top: int | None) -> list[Row]:
+    protein = find_protein(db, name, taxon)
+    if protein.taxon and not active_models(db, protein.taxon):
+        log.info("%s has no model yet, so only known partners are listed.", species_label(protein.taxon))
+    rows = proteins.partners(db, protein.id, top)
+    for row in rows:
+        if row.get("taxon") not in (None, protein.taxon):
+            row["reason"] += f"; a protein of {species_label(row['taxon'])}"
+    return rows
 
 
 def _as_names(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:

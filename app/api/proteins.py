@@ -1,5 +1,6 @@
-"""Embeddings and the walks that they are learnt from."""
+"""Finding proteins, by name or by embedding, and the walks that embeddings are learnt from."""
 
+import logging
 import os
 from collections.abc import Iterable
 
@@ -12,8 +13,25 @@ from ppigraph.graph import proteins
 from ppigraph.workers.naming import find_protein
 from ppigraph.workers.wording import species_of
 
+log = logging.getLogger(__name__)
+
+_FOUND = ["id", "gene", "name", "taxon", "length", "known", "predicted", "locations", "families"]
+
 
 class ProteinMethods(Methods):
+    def find(self, text: str, *, taxon: int | None = None, top: int = 20) -> pd.DataFrame:
+        """Proteins with every word of `text` in their description, ids or names, and what is known of each.
+
+        Exact matches come first, then the best connected. `known` and `predicted` count partners.
+        """
+        check_top(top)
+        if not (words := text.lower().split()):
+            raise Error("Give a word to look for, such as a gene name or `kinase`.")
+        rows = self._read(lambda db: proteins.search(db, words, taxon and species_of(taxon), top + 1))
+        if len(rows) > top:
+            log.info("More than %s proteins match; add a word or --taxon, or raise --top.", top)
+        return pd.DataFrame(rows[:top], columns=_FOUND).astype({"taxon": "Int64", "length": "Int64"})
+
     def similar(
         self, protein: str, *, by: str | None = None, taxon: int | None = None, top: int = 10
     ) -> pd.DataFrame:

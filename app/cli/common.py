@@ -21,16 +21,22 @@ _INTERRUPTED = 130
 # How --help groups the commands. Any other comes last.
 _SECTIONS = {
     "Start here": "run status partners predictions report shortlist",
-    "Ask": "explain score similar families query recipes browse export",
+    "Ask": "find explain score similar families query recipes browse export",
     "Load and train": "ingest annotate gaps releases train models",
     "Test methods": "evaluate backtest audit reproduce features walks",
 }
 
 
 def taxon_id(text: str) -> int:
-    if not (str(text).isdecimal() and 0 < int(text) < 2**62):
-        raise ValueError(f"{text!r} is not an NCBI taxon id, such as 9606 for human or 4932 for yeast.")
-    return int(text)
+    if str(text).isdecimal() and 0 < int(text) < 2**62:
+        return int(text)
+    from ppigraph.workers.wording import species_called
+
+    if not (taxon := species_called(text)):
+        raise ValueError(
+            f"{text!r} is not an NCBI taxon id, such as 9606, or a well-known species, such as human."
+        )
+    return taxon
 
 
 def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
@@ -50,7 +56,9 @@ _workspace_option = _anywhere(
     help="The workspace.  [default: $PPIGRAPH_WORKSPACE, else ./ppigraph-data]",
 )
 format_option = _anywhere("--format", type=click.Choice(FORMATS), help="Only table, the default, rounds.")
-taxon_option = click.option("--taxon", type=taxon_id, metavar="N", help="The species, as an NCBI taxon id.")
+taxon_option = click.option(
+    "--taxon", type=taxon_id, metavar="N", help="The species: an NCBI taxon id, or a name such as human."
+)
 
 
 def _clear_line() -> str:

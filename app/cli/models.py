@@ -68,7 +68,11 @@ def train(workspace: Any, **options: Any) -> Any:
 @with_results
 def models(workspace: Any, taxon: int | None) -> Any:
     """List the models, compare two, see score cut-offs, or roll back."""
-    return None if click.get_current_context().invoked_subcommand else workspace.models(taxon=taxon)
+    context = click.get_current_context()
+    if not context.invoked_subcommand:
+        return workspace.models(taxon=taxon)
+    context.default_map = {context.invoked_subcommand: {"taxon": taxon}} if taxon else None
+    return None
 
 
 @models.command()

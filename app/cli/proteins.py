@@ -1,4 +1,4 @@
-"""similar and walks."""
+"""find, similar and walks."""
 
 import sys
 from typing import Any
@@ -6,6 +6,22 @@ from typing import Any
 import click
 
 from ppigraph.cli.common import chosen, cli, taxon_option, with_results
+
+
+@cli.command()
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@taxon_option
+@click.option("--top", type=int, default=20, show_default=True, metavar="N", help="How many.")
+@with_results
+def find(workspace: Any, words: tuple[str, ...], **options: Any) -> Any:
+    """Look proteins up by description, gene or id, and say what is known of each.
+
+    \b
+    Examples:
+      ppigraph find CDC28
+      ppigraph find DNA gyrase --taxon E.coli
+    """
+    return workspace.find(" ".join(words), **options)
 
 
 @cli.command()
