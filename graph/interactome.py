@@ -47,9 +47,10 @@ def predicted(db: Database, taxon: int | None, top: int | None = None, min_score
 def changed_by(db: Database, taxon: int, release: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The predictions that a release confirmed, and the interactions that it retired."""
 
-    def edges(kind: schema.Edge, key: str) -> pl.DataFrame:
-        match = f"MATCH (a)-[x:{kind.label} {{{key}: $release}}]->(b) WHERE {_ENDS}"
+    def edges(kind: schema.Edge, key: str, condition: str = "true") -> pl.DataFrame:
+        match = f"MATCH (a)-[x:{kind.label} {{{key}: $release}}]->(b) WHERE {_ENDS} AND {condition}"
         return elements.select(db, kind, match, taxon=taxon, release=release).sort("a", "b")
 
-    confirmed = edges(schema.CONFIRMED_PREDICTION, "release").sort("rank")
+    # A corrected sheet takes its positive back, and leaves the record of the prediction.
+    confirmed = edges(schema.CONFIRMED_PREDICTION, "release", "(a)-[:INTERACTS_WITH]->(b)").sort("rank")
     return confirmed, edges(schema.RETIRED_INTERACTION, "until")

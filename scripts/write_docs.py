@@ -33,8 +33,8 @@ ppigraph query --recipe shortest-path --param protein=CDC28 --param other=ACT1
 
 In Python that is `ws.query(recipe="shortest-path", protein="CDC28", other="ACT1")`. Run by name, a recipe
 takes a protein by any of its names, and a location or family in any letter case. `--taxon` chooses among
-species; `$taxon` is otherwise the graph's only modelled one. Pasted elsewhere, the Cypher needs ids and exact
-names. Every recipe starts from an index of [the graph](graph.md).
+species; `$taxon` is otherwise the only one with a model, or null where the recipe allows that. Pasted
+elsewhere, the Cypher needs ids and exact names. Every recipe starts from an index of [the graph](graph.md).
 
 ## Neo4j Browser
 

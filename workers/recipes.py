@@ -11,6 +11,7 @@ from ppigraph.graph.recipes import Parameter, Recipe, cookbook
 from ppigraph.graph.terms import term_names
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.naming import find_protein, one_species
+from ppigraph.workers.wording import species_of
 
 
 def _suggestion(wanted: str, names: Collection[str]) -> str:
@@ -39,11 +40,12 @@ def _term(db: Database, kind: schema.Node, wanted: str) -> str:
     raise JobError(f"No {kind.label.lower()} is called {wanted!r}.{hint}")
 
 
-def _release(db: Database, wanted: str) -> str:
+def _release(db: Database, wanted: str, taxon: int | None) -> str:
     releases = release_list(db)
     if wanted == "last":
-        from ppigraph.workers.provenance import is_lab_table  # slow to import
+        from ppigraph.workers.provenance import is_lab_table, releases_about  # slow to import
 
+        releases = releases_about(db, species_of(taxon)) if taxon else releases
         of_pairs = [each["name"] for each in releases if each["taxa"] != "[]" or is_lab_table(each)]
         return of_pairs[-1] if of_pairs else ""
     if any(each["name"] == wanted for each in releases):
@@ -73,7 +75,7 @@ def _resolved(db: Database, parameter: Parameter, value: Any, taxon: int | None)
         case "location" | "family":
             return _term(db, schema.FAMILY if parameter.kind == "family" else schema.LOCATION, str(value))
         case "release":
-            return _release(db, str(value))
+            return _release(db, str(value), taxon)
         case "score":
             return _number(parameter.name, value, float, 1)
         case _:
@@ -91,6 +93,4 @@ def arguments_for(db: Database, recipe: Recipe, given: Mapping[str, Any]) -> dic
     if missing := [name for name, value in values.items() if value is None]:
         raise JobError(f"The recipe {recipe.name} needs {' and '.join(missing)}. {usage}")
     arguments = {each.name: _resolved(db, each, values[each.name], taxon) for each in recipe.parameters}
-    if recipe.is_by_species:
-        arguments["taxon"] = one_species(db, taxon)
-    return arguments
+    return arguments | {"taxon": one_species(db, taxon) if taxon or recipe.needs_species else None}

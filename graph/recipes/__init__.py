@@ -28,8 +28,8 @@ class Recipe:
     cypher: str
 
     @property
-    def is_by_species(self) -> bool:
-        return "$taxon" in self.cypher
+    def needs_species(self) -> bool:
+        return "$taxon" in self.cypher and "$taxon IS NULL" not in self.cypher
 
 
 def _parse(name: str, text: str) -> Recipe:

@@ -14,10 +14,16 @@ ANSWERS = {
         "edge methods",
         [("PREDICTED_INTERACTION", None), ("TESTED_NEGATIVE", ["Y2H"])],
     ),
+    "among-proteins": (
+        "members=G1,G2,G3,G6 min_score=0.6",
+        "label_a label_b status",
+        [("G1", "G2", "known"), ("G2", "G3", "known"), ("G1", "G3", "predicted")],
+    ),
     "between-families": ("family=cyclin other=Protein+kinase", "label_a label_b", [("G6", "G1")]),
     "colocated-partners": ("protein=G2", "label", []),
     "confirmed": ("release=2021-01-01", "label_a label_b rank", [("G3", "G5", 5)]),
     "direct-partners": ("protein=G1", "label", [("G1",), ("G2",)]),
+    "from-publication": ("pubmed=1234", "other_papers", [(0,)] * 8),
     "hubs": ("top=1", "label known predicted", [("G1", 3, 2)]),
     "in-compartment": ("location=nucleus", "label_a label_b", [("G1", "G3")]),
     "likely-partners": ("protein=G1", "label score", [("G3", 0.9), ("G6", 0.5)]),
@@ -57,6 +63,9 @@ def test_every_recipe_gives_the_answer_worked_out_by_hand(workspace, tmp_path):
         assert _answer(name, parameters, columns) == expected, name
     assert _answer("shortest-path", "protein=G1 other=G6 min_score=0.6", "label_b")[1:] == [("G5",), ("G6",)]
     assert _answer("shortest-path", "protein=G1 other=G1", "step") == []
+    assert (
+        _answer("retired", "release=3 taxon=9606", "a") == _answer("from-publication", "pubmed=12", "a") == []
+    )
     assert _answer("between-families", "family=Protein+kinase other=Protein+kinase", "rank") == [(1,)]
     assert workspace.query(recipe="likely-partners", protein=HOSTILE)["label"].tolist() == ["G2"]
     workspace.query("MATCH (p {gene: 'G4'}), (l {name: 'Nucleus'}) CREATE (p)-[:LOCATED_IN]->(l)", write=True)
