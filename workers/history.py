@@ -53,7 +53,7 @@ def find_release(db: Database, name: str | int, taxon: int | None = None) -> Row
     raise JobError(f"Several releases are called {str(name)!r}. Give the number of one: {choices}.")
 
 
-def compare_releases(db: Database, first: str | int, second: str | int) -> pl.DataFrame:
+def compare_releases(db: Database, first: str | int, second: str | int, taxon: int | None) -> pl.DataFrame:
     """The pairs that two releases report differently, with their genes and evidence."""
     today = picture_at(db)
 
@@ -64,7 +64,7 @@ def compare_releases(db: Database, first: str | int, second: str | int) -> pl.Da
             today.between_proteins(claims.filter(pl.col("series") == series, LIVE, ~pl.col("negative")))
         )
 
-    old, new = (reported(find_release(db, name)).select(*PAIR, *EVIDENCE) for name in (first, second))
+    old, new = (reported(find_release(db, name, taxon)).select(*PAIR, *EVIDENCE) for name in (first, second))
     differs = pl.any_horizontal(pl.col(name) != pl.col(f"{name}_right") for name in EVIDENCE)
     changes = {
         "added": new.join(old, PAIR, "anti"),

@@ -13,7 +13,7 @@ from ppigraph.ingest.errors import InputError
 from ppigraph.ingest.read import read_file
 from ppigraph.ingest.tables import Contents
 
-OPTIONS = ("source", "release", "series", "taxon", "min_score")
+OPTIONS = ("source", "release", "series", "replaces", "taxon", "min_score")
 
 
 @dataclass(eq=False)
@@ -55,6 +55,7 @@ class Incoming:
         # `--series` is for interactions: a protein table given beside them is not their next release.
         if len(contents.claims):
             series = self.options.get("series") or series
+        series = self.options.get("replaces") or series  # the series of the release that it corrects
         return {
             "number": number,
             "source": source,

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ppigraph.cli.common import cli, taxon_id, with_results
+from ppigraph.cli.common import cli, taxon_id, taxon_option, with_results
 from ppigraph.cli.detaching import detachable
 
 force_option = click.option(
@@ -19,6 +19,7 @@ force_option = click.option(
     "--release", metavar="NAME", help="The release's date or version.  [default: from the file's name]"
 )
 @click.option("--series", metavar="NAME", help="Load the file as the whole next release of this series.")
+@click.option("--replaces", metavar="RELEASE", help="Load the file as a correction of this earlier one.")
 @click.option("--taxon", type=taxon_id, metavar="N", help="The species of ids that state none.")
 @click.option("--min-score", type=click.IntRange(0, 1000), help="STRING's cut-off.  [default: 700]")
 @force_option
@@ -36,6 +37,7 @@ def ingest(workspace: Any, files: tuple[str, ...], **options: Any) -> Any:
       ppigraph ingest Scere20170205.txt.gz yeast.tsv.gz
       ppigraph ingest our-screen.xlsx --taxon 4932 --source "Our lab"
       ppigraph ingest plate.csv          (a shortlist, with its results filled in)
+      ppigraph ingest plate-corrected.csv --replaces plate.csv
     """
     return workspace.ingest(*files, **options)
 
@@ -74,10 +76,11 @@ def releases(workspace: Any) -> Any:
 @releases.command()
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
+@taxon_option
 @with_results
-def diff(workspace: Any, first: str, second: str) -> Any:
+def diff(workspace: Any, first: str, second: str, taxon: int | None) -> Any:
     """List the pairs added, removed or changed from release A to B, each a number, name or file."""
-    return workspace.releases_diff(first, second)
+    return workspace.releases_diff(first, second, taxon=taxon)
 
 
 @releases.command()
