@@ -43,7 +43,8 @@ class BenchMethods(Methods):
         No protein but a bait is in more than `per_protein` pairs (default: one in 24).
         """
         from ppigraph.workers.bench.lists import baits_in
-        from ppigraph.workers.bench.plate import Wishes, check_replaceable, design
+        from ppigraph.workers.bench.plate import Wishes, design
+        from ppigraph.workers.outputs import check_replaceable
 
         path = absolute(output) if output else None
         if path and path.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
@@ -59,7 +60,7 @@ class BenchMethods(Methods):
             top, taxon, names, files, assay, positive_controls, random_controls, per_protein, seed
         )
         if path:
-            self._read(lambda db: check_replaceable(db, path))
+            self._read(lambda db: check_replaceable(db, path, by_sheet=True))
         plate = self._read(lambda db: design(db, wishes))
         table = pd.DataFrame(plate.rows, columns=PREDICTION_COLUMNS).astype({"rank": "Int64"})
         table = table.assign(result=None, assay=assay, date=None)

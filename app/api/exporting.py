@@ -39,9 +39,11 @@ class ExportMethods(Methods):
         among them. Gives a row of counts.
         """
         from ppigraph.exporting.formats import writer_for
+        from ppigraph.workers.outputs import check_replaceable
 
         path = absolute(output)
         write = writer_for(path, format)
+        self._read(lambda db: check_replaceable(db, path))
         with replacing(path) as draft:
             network = self._interactome(taxon=taxon, edges=edges, top=top, min_score=min_score, around=around)
             write(network, draft)

@@ -72,6 +72,49 @@ def test_two_plates_go_to_the_bench_and_come_back(workspace, tmp_path):
     assert "a yield of 67% (95% interval 9% to 99%)" in command("shortlist").stderr
 
 
+def test_a_corrected_sheet_replaces_the_first_even_after_later_loads(workspace, tmp_path):
+    plant(workspace, tmp_path)
+    known, path = pairs(workspace), tmp_path / "plate.csv"
+    sheet, _ = _sheet(path, "--top", 2)
+    first, second = ((row["a"], row["b"]) for row in sheet)
+    _fill_in(path, sheet, ["positive", "negative"], "Y2H")
+    workspace.ingest(path, source="Our lab")
+    workspace.ingest(releases.sheet(tmp_path / "later.csv", "a,b", "G2,G5"))
+    known |= {("P00002", "P00005")}
+    before = contents(workspace)
+
+    _fill_in(path, sheet, ["negative", "positive"], "Y2H")
+    assert rows("ingest", path, "--replaces", "plate.csv")[0]["source"] == "Our lab"
+    assert (pairs(workspace), pairs(workspace, "TESTED_NEGATIVE")) == (known | {second}, {first})
+    assert workspace.query(recipe="confirmed")["rank"].tolist() == [2]
+    workspace.releases_undo()
+    assert contents(workspace) == before
+
+    _fill_in(path, sheet, ["inconclusive", ""], "Y2H")
+    workspace.ingest(path, replaces=3)
+    assert (pairs(workspace), pairs(workspace, "TESTED_NEGATIVE")) == (known, set())
+    assert "takes one file" in refusal("ingest", path, path, "--replaces", 3)
+
+
+def test_a_plate_names_the_ids_that_may_be_retired(workspace, tmp_path):
+    plant(workspace, tmp_path)
+    assert "may be a retired one" not in command("shortlist").stderr
+    workspace.query("MATCH (p:Protein {gene: 'G3'}) SET p.label = p.id REMOVE p.gene", write=True)
+    assert "Check P00003 first" in command("shortlist").stderr
+
+
+def test_no_output_replaces_a_loaded_file_or_unloaded_results(workspace, tmp_path):
+    plant(workspace, tmp_path)
+    table, results = tmp_path / "yeast.tsv", releases.sheet(tmp_path / "r.tsv", "a\tb\tresult", "G1\tG3\t1")
+    before = table.read_bytes(), results.read_bytes()
+    for name in ("export", "shortlist"):
+        assert "loaded as release 2" in refusal(name, "--output", table)
+        assert "results that are not loaded" in refusal(name, "--output", results)
+    assert (table.read_bytes(), results.read_bytes()) == before
+    for _ in range(2):
+        assert command("export", "--output", tmp_path / "out.parquet").exit_code == 0
+
+
 def test_a_workbook_keeps_names_as_text_and_loads_back(workspace, tmp_path):
     plant(workspace, tmp_path)
     workspace.shortlist(path := tmp_path / "plate.xlsx", top=4)
@@ -89,7 +132,7 @@ def test_a_workbook_keeps_names_as_text_and_loads_back(workspace, tmp_path):
 
 def test_baits_and_exclusions_narrow_the_list(workspace, tmp_path):
     plant(workspace, tmp_path)
-    baits = releases.sheet(tmp_path / "baits.txt", "Bait", "g2", "# and", "P00005")
+    baits = releases.sheet(tmp_path / "baits.txt", "Our baits for May", "Bait", "g2", "# and", "P00005")
     assert _ranks("--baits", baits) == _ranks("--baits", "G2,G5") == [3, 4, 5]
     assert _ranks("--baits", baits, "--top", 3, "--per-protein", 1) == [3, 4, 5]
 

@@ -3,7 +3,6 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from ppigraph.graph.database import Database
@@ -20,14 +19,15 @@ from ppigraph.workers.wording import species_label
 
 log = logging.getLogger(__name__)
 
+_TITLE_ROWS = 5
 _BAIT_HEADINGS = {"bait", "baits", "gene", "genes", "protein", "proteins", "id", "name", "accession", "entry"}
 
 
 def baits_in(path: Path) -> dict[str, str]:
     """The names in a file's first column, each with the file and line for messages."""
     rows = [row for row in sheets.rows(InputFile(path)) if row.cells[0] and not row.cells[0].startswith("#")]
-    if rows and sheets.names(rows[0])[0] in _BAIT_HEADINGS:
-        del rows[0]
+    if header := next((row for row in rows[:_TITLE_ROWS] if sheets.names(row)[0] in _BAIT_HEADINGS), None):
+        rows = [row for row in rows if row.line > header.line]
     if not rows:
         raise InputError.at(path, None, "it names no bait; write one protein on each line")
     return {row.cells[0]: f"{path.name}, line {row.line}: " for row in rows}
@@ -39,16 +39,6 @@ def find_baits(db: Database, names: dict[str, str], taxon: int) -> list[str]:
         if len(found[name]) != 1:
             raise JobError(place + why_not_found(db, name, found[name], taxon))
     return list(dict.fromkeys(found[name][0].id for name in names))
-
-
-def has_results(path: Path) -> bool:
-    """Whether the file is a sheet in which somebody has filled in a result."""
-    with suppress(InputError):
-        file = InputFile(path)
-        if header := sheets.find_header(file, lambda names: "result" in names):
-            column = sheets.names(header).index("result")
-            return any(any(row.cells[column:][:1]) for row in sheets.rows_below(file, header))
-    return False
 
 
 def _names_by_key(contents: Contents, taxon: int) -> Iterator[tuple[str, list[str]]]:

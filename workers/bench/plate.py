@@ -15,7 +15,6 @@ from ppigraph.workers.bench import controls, lists
 from ppigraph.workers.bench.results import Results
 from ppigraph.workers.bench.spread import Literature, spread
 from ppigraph.workers.errors import JobError
-from ppigraph.workers.incoming import Incoming
 from ppigraph.workers.naming import one_species, required_models
 from ppigraph.workers.provenance import releases_about
 from ppigraph.workers.wording import some_of, species_label
@@ -58,14 +57,6 @@ class Wishes:
 class Plate:
     rows: list[Row]
     notes: list[str]
-
-
-def check_replaceable(db: Database, path: Path) -> None:
-    if path.is_file() and lists.has_results(path) and not Incoming(path).loaded_as(release_list(db)):
-        raise JobError(
-            f"{path.name} holds results that are not loaded. Load them with `ppigraph ingest`, or write the "
-            "new sheet to another file."
-        )
 
 
 def _sources(releases: list[Row]) -> list[str]:
@@ -133,8 +124,14 @@ def design(db: Database, wishes: Wishes) -> Plate:
     ]
     if results.negative:
         notes.append(f"Pairs left out because they tested negative: {len(results.negative):,}.")
-    if unused := [
-        genes.get(bait, bait) for bait in baits if not any(bait in (r["a"], r["b"]) for r in chosen)
-    ]:
+    on_plate = {row[end] for row in chosen for end in "ab"}
+    if nameless := sorted(
+        on_plate.intersection(proteins.filter(pl.col("name").is_null())["id"]) - genes.keys()
+    ):
+        notes.append(
+            f"Check {some_of(nameless)} first: an id without any name may be a retired one, whose pair is "
+            "known under its successor. `ppigraph annotate` asks UniProt."
+        )
+    if unused := [genes.get(bait, bait) for bait in baits if bait not in on_plate]:
         notes.append(f"These baits got no pair: {some_of(unused)}.")
     return Plate(rows, notes)
