@@ -19,6 +19,11 @@ Row = dict[str, Any]
 _UNREACHABLE = (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable)
 
 
+def undeleted(node: str) -> str:
+    """A condition to check once a node's properties are read: if it is deleted meanwhile, they are null."""
+    return f"keys({node}) <> []"
+
+
 class Database:
     """A Neo4j database, safe to share between threads."""
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from ppigraph.graph import owners
-from ppigraph.graph.database import Database, Row
+from ppigraph.graph.database import Database, Row, undeleted
 from ppigraph.graph.errors import GraphError
 
 ACTIVE = ("queued", "running")
@@ -29,7 +29,7 @@ def job_list(db: Database, *, active: bool = False) -> list[Row]:
     """Oldest first."""
     found = db.read(
         f"""MATCH (j:Job) WHERE NOT $only OR j.state IN {list(ACTIVE)}
-        WITH j ORDER BY j.created_at RETURN {_SUMMARY} AS job""",
+        WITH j, {_SUMMARY} AS job ORDER BY j.created_at WHERE {undeleted("j")} RETURN job""",
         only=active,
     )
     return [row["job"] for row in found]
@@ -37,11 +37,14 @@ def job_list(db: Database, *, active: bool = False) -> list[Row]:
 
 def read_job(db: Database, job: str, *, skip_messages: int = 0) -> Row | None:
     """Its summary, with `messages` as pairs of a logging level and a text."""
-    found = db.read(
-        f"MATCH (j:Job {{id: $job}}) RETURN {_SUMMARY} AS job, coalesce(j.messages[$skip..], []) AS messages",
-        job=job,
-        skip=skip_messages,
-    )
+    cypher = f"""MATCH (j:Job {{id: $job}})
+        WITH j, {_SUMMARY} AS job, coalesce(j.messages[$skip..], []) AS messages
+        WHERE {undeleted("j")} RETURN job, messages"""
+    found = db.read(cypher, job=job, skip=skip_messages)
+    if found and found[0]["job"]["state"] not in ACTIVE:
+        # A commit shows property by property, so the error or the results may lag until its lock is free.
+        db.write(f"MATCH (j:Job {{id: $job}}) {_LOCK} RETURN 1", job=job)
+        found = db.read(cypher, job=job, skip=skip_messages)
     return found[0]["job"] | {"messages": list(map(json.loads, found[0]["messages"]))} if found else None
 
 
@@ -100,9 +103,10 @@ def forget(db: Database, job: str) -> None:
 def tidy(db: Database) -> None:
     """Fail the jobs whose own command has died, and drop the records of all but the newest."""
     [found] = db.read(
-        """RETURN COUNT { (:Job) } AS jobs, COLLECT {
-            MATCH (j:Job {state: 'running'}) WHERE j.owner IS NOT NULL
-            RETURN [j.id, j.owner, j.lease_until < timestamp()] } AS own"""
+        f"""RETURN COUNT {{ (:Job) }} AS jobs, COLLECT {{
+            MATCH (j:Job {{state: 'running'}}) WHERE j.owner IS NOT NULL
+            WITH j, [j.id, j.owner, j.lease_until < timestamp()] AS job WHERE {undeleted("j")}
+            RETURN job }} AS own"""
     )
     for job, owner, is_overdue in found["own"]:
         if is_overdue or owners.has_died(owner):

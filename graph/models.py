@@ -2,7 +2,7 @@
 
 import json
 
-from ppigraph.graph.database import Database, Row
+from ppigraph.graph.database import Database, Row, undeleted
 from ppigraph.graph.proteins import gene_of
 
 PREDICTION_COLUMNS = ["a", "b", "gene_a", "gene_b", "score", "rank", "reason"]
@@ -11,8 +11,9 @@ PREDICTION_COLUMNS = ["a", "b", "gene_a", "gene_b", "score", "rank", "reason"]
 def modelled_taxa(db: Database) -> list[int]:
     """The species that a loaded file is about, or that have been given a model."""
     [found] = db.read(
-        """RETURN COLLECT { MATCH (r:Release) RETURN DISTINCT r.taxa } AS about,
-        COLLECT { MATCH (m:Model {status: 'active'}) RETURN m.taxon } AS trained"""
+        """CALL () { MATCH (r:Release) RETURN collect(DISTINCT r.taxa) AS about }
+        CALL () { MATCH (m:Model {status: 'active'}) RETURN collect(m.taxon) AS trained }
+        RETURN about, trained"""  # collect() drops the null of a node that is deleted meanwhile
     )
     return sorted({*found["trained"], *(taxon for taxa in found["about"] for taxon in json.loads(taxa))})
 
@@ -20,8 +21,9 @@ def modelled_taxa(db: Database) -> list[int]:
 def read_models(db: Database, taxon: int | None = None) -> list[Row]:
     """Every model's properties, oldest first, with `parameters` and `metrics` decoded."""
     found = db.read(
-        """MATCH (m:Model) WHERE $taxon IS NULL OR m.taxon = $taxon WITH m ORDER BY m.trained_at, m.id
-        RETURN m {.*, trained_at: toString(m.trained_at)} AS model""",
+        f"""MATCH (m:Model) WHERE $taxon IS NULL OR m.taxon = $taxon
+        WITH m, m {{.*, trained_at: toString(m.trained_at)}} AS model ORDER BY m.trained_at, m.id
+        WHERE {undeleted("m")} RETURN model""",
         taxon=taxon,
     )
     models = [row["model"] for row in found]

@@ -1,6 +1,6 @@
 """What a graph holds, in counts."""
 
-from ppigraph.graph.database import Database, Row
+from ppigraph.graph.database import Database, Row, undeleted
 
 
 def totals(db: Database) -> Row:
@@ -23,8 +23,8 @@ def of_species(db: Database, taxon: int) -> Row:
 
 def release_list(db: Database) -> list[Row]:
     found = db.read(
-        "MATCH (r:Release) WITH r ORDER BY r.number "
-        "RETURN r {.*, loaded_at: toString(r.loaded_at)} AS release"
+        f"""MATCH (r:Release) WITH r, r {{.*, loaded_at: toString(r.loaded_at)}} AS release ORDER BY r.number
+        WHERE {undeleted("r")} RETURN release"""
     )
     return [row["release"] for row in found]
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ppigraph.graph.database import Database, Row
+from ppigraph.graph.database import Database, Row, undeleted
 
 _ENCODED = ("options", "seen")
 
@@ -13,7 +13,10 @@ def _encoded(properties: Row) -> Row:
 
 
 def read_schedules(db: Database) -> dict[str, Row]:
-    found = db.read("MATCH (s:Schedule) RETURN properties(s) AS schedule ORDER BY s.name")
+    found = db.read(
+        f"""MATCH (s:Schedule) WITH s, properties(s) AS schedule ORDER BY s.name
+        WHERE {undeleted("s")} RETURN schedule"""
+    )
     return {
         schedule["name"]: schedule | {name: json.loads(schedule[name]) for name in _ENCODED}
         for schedule in (row["schedule"] for row in found)

@@ -156,4 +156,4 @@ def unanswered(db: Database, seconds: float) -> list[Task]:
         match + "WITH t ORDER BY t.sent_at, t.place SET t.sent_at = timestamp() RETURN t.id AS id",
         milliseconds=milliseconds,
     )
-    return [Task.of(row["id"]) for row in found]
+    return [Task.of(row["id"]) for row in found if row["id"]]  # null if its job has ended meanwhile
