@@ -108,6 +108,8 @@ def test_ctrl_c_leaves_the_job_to_the_workers(cluster, ws):
         ("redis://:s3cret@127.0.0.1:{open}/0", "refused the password"),
         ("redis://:s3cret/x@127.0.0.1:{open}/0", "must look like"),
         ("redis://127.0.0.1:{open}/0?password=s3cret", "must look like"),
+        ("redis://:s3cret;x@127.0.0.1:{open}/0", "must look like"),
+        ("redis://:s3cret@127.0.0.1:{open}?db=1", "must look like"),
         ("amqp://:s3cret@127.0.0.1:{closed}", "must look like"),
     ],
 )

@@ -6,7 +6,7 @@ import ssl
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import redis
 from celery import Celery
@@ -35,9 +35,9 @@ def _checked_url() -> str:
     with suppress(ValueError):
         parts = urlsplit(url)
         is_plain = parts.path.strip("/").isdigit() or parts.path in ("", "/")
-        is_plain = (
-            is_plain and not parts.fragment and "password" not in parts.query and "@" not in parts.query
-        )
+        # Celery splits a URL at a semicolon, and reads only the TLS options as Redis's own client does.
+        is_plain = is_plain and not parts.fragment and ";" not in url and "@" not in parts.query
+        is_plain = is_plain and all(option.startswith("ssl_") for option in parse_qs(parts.query))
         if parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0 and is_plain:
             return url
     # A library's own message could repeat a piece of the password.
@@ -62,6 +62,7 @@ class Broker:
     @cached_property
     def app(self) -> Celery:
         app = Celery("ppigraph", set_as_current=False, include=["ppigraph.workers.service.tasks"])
+        app.backend_cls = "disabled"  # unlike the setting, this wins over a stray CELERY_RESULT_BACKEND
         tls = {"ssl_cert_reqs": ssl.CERT_REQUIRED} if self._url.startswith("rediss") else False
         app.conf.update(
             # These two, unlike broker_url, are not overridden by another project's CELERY_BROKER_URL.

@@ -21,6 +21,7 @@ def run_worker(site: Site, *, processes: int = 1, threads: int | None = None) ->
         # The pool's processes start afresh, and inherit these.
         os.environ["PPIGRAPH_WORKSPACE"] = str(site.folder)
         os.environ.update({name: str(threads) for name in _THREAD_LIMITS if threads})
+        os.environ.pop("CELERY_RESULT_BACKEND", None)  # another project's
         broker.app.set_current()
         worker = broker.app.Worker(
             hostname=f"worker-{os.getpid()}@{socket.gethostname()}",
