@@ -1,6 +1,6 @@
 """After each fault the job completes or fails clearly, and readers see only whole sets of predictions."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -38,17 +38,20 @@ def assert_trained_once(cluster, ws, start, job, answers):
 
 def frozen_while_learning(cluster, job):
     """A worker's process, stopped in a part of the training; nothing if the job got past that."""
+
+    def parts():
+        return [task for task in cluster.running(job, "Learning from hidden edges") if task["role"] == "part"]
+
     while not cluster.job(job).get("ended_at"):
-        for task in cluster.running(job, "Learning from hidden edges"):
-            if task["role"] == "part":
-                (child := owner_process(task["owner"])).suspend()
-                # Any statement that it had already sent comes before this one.
-                cluster.cypher("MATCH (j:Job {id: $job}) SET j.lock = true REMOVE j.lock", job=job)
-                if task["owner"] in [
-                    each["owner"] for each in cluster.running(job, "Learning from hidden edges")
-                ]:
-                    return child
-                child.resume()
+        wait_for(lambda: parts() or cluster.job(job).get("ended_at"))
+        for task in parts():
+            (child := owner_process(task["owner"])).suspend()
+            wait_for(lambda child=child: child.status() == psutil.STATUS_STOPPED)
+            # With its result written, the statement that closes the task may be on its way.
+            result = cluster.folder / "jobs" / job / f"result-{task['step']}-{task['place']}.json"
+            if not result.exists() and task["owner"] in [each["owner"] for each in parts()]:
+                return child
+            child.resume()
     return None
 
 
@@ -80,9 +83,10 @@ def test_a_writer_frozen_past_its_lease_and_then_resumed(cluster, ws, start):
         assert predicted(ws) == start.new
         ws.models_rollback()  # the frozen writer's batches would now undo this
         counter = cluster.cypher("MATCH (s:State) RETURN s.counter")
+        other = next(each for each in cluster.processes if each.pid != frozen.ppid())
         frozen.resume()
         # With the other worker gone, a job that ends shows that this one is past its stale task.
-        cluster.kill(next(each for each in cluster.processes if each.pid != frozen.ppid()))
+        cluster.kill(other)
         ws.ingest(start.files[1])
     assert cluster.job(job)["state"] == "done"
     assert cluster.cypher("MATCH (s:State) RETURN s.counter") == counter
@@ -114,7 +118,7 @@ def test_redis_restarted(cluster, ws, start):
             reached(job)
             cluster.redis.stop()
         try:
-            wait_for(lambda: cluster.cypher("MATCH (t:Task {role: 'part'}) RETURN t"))  # sent to nobody
+            wait_for(lambda: cluster.cypher("MATCH (t:Task {role: 'part'}) RETURN 1"))  # sent to nobody
         finally:
             cluster.redis.start()
         ws.jobs_wait(job)
@@ -173,9 +177,12 @@ def test_a_job_that_keeps_killing_its_worker_fails_with_the_cause(cluster, ws, s
 @needs_limits
 def test_a_full_disk_under_the_workspace(cluster, ws, start):
     def limit_files(size):
-        for worker in cluster.processes:
-            for each in [psutil.Process(worker.pid), *psutil.Process(worker.pid).children()]:
-                each.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
+        limits = psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY)
+        for worker in (psutil.Process(each.pid) for each in cluster.processes):
+            worker.rlimit(*limits)  # first, so that a child that is not yet listed inherits it
+            for child in worker.children():
+                with suppress(psutil.NoSuchProcess):  # it ends when its job has failed
+                    child.rlimit(*limits)
 
     with readers(cluster) as answers:
         try:
@@ -200,8 +207,7 @@ def test_neo4j_killed_and_restarted_in_mid_write_back(cluster, ws, start):
         with cluster.writing_held_up() as writer:
             job = ws.submit("train", **QUICK, seed=1)
             writer()
-            psutil.Process(cluster.neo4j.running().pid).kill()
-            wait_for(lambda: not cluster.neo4j.running())
+            cluster.kill_neo4j()
         restart_neo4j(cluster)
         cluster.ended(job)
     assert_trained_once(cluster, ws, start, job, answers)
@@ -222,8 +228,7 @@ def test_a_full_disk_under_neo4j(cluster, ws, start):
             writer()
             server.rlimit(psutil.RLIMIT_FSIZE, (1, psutil.RLIM_INFINITY))
         wait_for(refuses_writes)
-        server.kill()
-        wait_for(lambda: not cluster.neo4j.running())
+        cluster.kill_neo4j()
         restart_neo4j(cluster)
         cluster.ended(job)
     assert_trained_once(cluster, ws, start, job, answers)

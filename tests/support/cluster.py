@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -19,6 +20,9 @@ LEASE_SECONDS = 8
 SMALL = {"proteins": 150, "interactions": 500}
 # Naming the kind makes each model active, whatever so small a fit is worth.
 QUICK = {"model": "ranker", "top": 500, "settings": {"folds": 4, "networks": 1, "epochs": 2}}
+# A commit shows property by property, and a deleted node reads as empty. Whoever changes a job or its tasks
+# holds this lock until all of the change shows.
+LOCKED_JOB = "MATCH (j:Job {id: $job}) SET j.lock = true REMOVE j.lock WITH j "
 
 
 def wait_for(condition):
@@ -56,6 +60,9 @@ class Cluster:
             "PPIGRAPH_BROKER_URL": self.redis.url,
             "PPIGRAPH_LEASE_SECONDS": str(LEASE_SECONDS),
             "PPIGRAPH_SETTLE_SECONDS": "0.5",
+            # Another project's, which must be ignored.
+            "CELERY_BROKER_URL": "elsewhere://",
+            "CELERY_RESULT_BACKEND": "elsewhere://",
         }
 
     def close(self):
@@ -87,6 +94,15 @@ class Cluster:
     def kill_worker_of(self, child):
         self.kill(next(started for started in self.processes if started.pid == child.ppid()))
 
+    def kill_neo4j(self):
+        def port_is_free():
+            with suppress(OSError), socket.create_server(("127.0.0.1", running.bolt_port)):
+                return True
+
+        psutil.Process((running := self.neo4j.running()).pid).kill()
+        wait_for(lambda: not self.neo4j.running())
+        wait_for(port_is_free)  # a dying process gives up its memory first, and its sockets last
+
     def stop_all(self):
         for started in list(self.processes):
             self.kill(started)
@@ -96,7 +112,7 @@ class Cluster:
             return session.run(statement, parameters).data()
 
     def job(self, job):
-        return self.cypher("MATCH (j:Job {id: $job}) RETURN properties(j) AS job", job=job)[0]["job"]
+        return self.cypher(LOCKED_JOB + "RETURN properties(j) AS job", job=job)[0]["job"]
 
     def ended(self, job):
         return wait_for(lambda: (found := self.job(job)).get("ended_at") and found)
@@ -104,7 +120,8 @@ class Cluster:
     def running(self, job, step):
         """The tasks of a step that workers hold now."""
         found = self.cypher(
-            """MATCH (j:Job {id: $job, step: $step}), (t:Task {job: $job})
+            LOCKED_JOB
+            + """WHERE j.step = $step MATCH (t:Task {job: j.id})
             WHERE t.owner IS NOT NULL AND t.step + 1 = j.step_number RETURN properties(t) AS task""",
             job=job,
             step=step,

@@ -18,9 +18,10 @@ _PREDICTIONS = """
 
 def _check_over_bolt(cluster):
     position = cluster.cypher(_POSITION)
-    [found] = cluster.cypher(_PREDICTIONS)
+    [found], [again] = cluster.cypher(_PREDICTIONS), cluster.cypher(_PREDICTIONS)
     assert found["edges"] > 0
-    if cluster.cypher(_POSITION) == position:  # else the query may have seen parts of two committed states
+    # Else it may have seen parts of two committed states: a batch's progress shows before its deletions do.
+    if cluster.cypher(_POSITION) == position and found == again:
         assert found["edges"] == found["pairs"] == found["named"]
         assert found["known"] == 0
     return True
