@@ -1,5 +1,8 @@
 import os
 import shutil
+import signal
+import subprocess
+import sys
 import threading
 import time
 from datetime import UTC, datetime
@@ -102,6 +105,25 @@ def test_new_files_load_oldest_first_and_a_bad_one_blocks_nothing(alone, start, 
 
     assert "Nothing new" in command("schedule", "run", "watch").stderr
     assert alone.jobs()[["kind", "state"]].to_numpy().tolist() == [["scheduled", "failed"]]
+
+
+def test_a_file_that_kills_its_process_blocks_nothing(alone, start, tmp_path, settled):
+    shutil.copy(start.next_release, tmp_path)
+    (tmp_path / "huge.txt").write_text("Reading this takes all memory.")
+    alone.schedule_add("watch", "0 2 * * *", watch=tmp_path, offline=True, **QUICK)
+    script = """import os, ppigraph
+from ppigraph.workers import incoming
+read = incoming.read_file
+incoming.read_file = lambda path, **o: os.kill(os.getpid(), 9) if "huge" in path.name else read(path, **o)
+ppigraph.open().schedule_run("watch")"""
+    for _ in range(2):
+        assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
+
+    assert "huge.txt: the process died 2 times" in refusal("schedule", "run", "watch")
+    assert alone.releases()["name"].tolist()[-1] == "2021-01-01"
+    assert "Nothing new" in command("schedule", "run", "watch").stderr
+    os.utime(tmp_path / "huge.txt", (0, 0))
+    assert "huge.txt: the format is not recognised" in refusal("schedule", "run", "watch")
 
 
 def test_a_file_that_is_still_being_copied_is_left_alone(tmp_path, monkeypatch):

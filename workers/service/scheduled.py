@@ -1,10 +1,18 @@
 """The job that a schedule starts: `run`, but each new file stands or falls alone."""
 
+import errno
 import logging
 import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from polars.exceptions import PanicException
+
+from ppigraph.graph.errors import GraphError
 from ppigraph.graph.overview import release_list
+from ppigraph.graph.reading import consistently
 from ppigraph.graph.schedules import update_schedule
 from ppigraph.ingest.errors import InputError
 from ppigraph.workers.errors import JobError
@@ -16,6 +24,9 @@ from ppigraph.workers.running import cause_of
 
 log = logging.getLogger(__name__)
 
+_MOST_DEATHS = 2  # one may be a power cut; and a task's third attempt is its last
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 def _order(file: Incoming) -> tuple:
     """Oldest release first, and last the tables whose names are looked up among what the others say."""
@@ -24,28 +35,48 @@ def _order(file: Incoming) -> tuple:
     return bool(contents.lines), bool(contents.lines and len(contents.claims)), version, file.path.name
 
 
+@contextmanager
+def _counting_deaths(file: Incoming, tallies: Path) -> Iterator[None]:
+    """Refuse a file that keeps killing the process. The mark made here stays only if this one dies too."""
+    tally = tallies / file.sha256
+    if len(marks := tally.read_bytes() if tally.exists() else b"") >= _MOST_DEATHS:
+        cause = (
+            f"the process died {len(marks)} times while loading it, perhaps for want of memory; "
+            "`touch` it to try again"
+        )
+        raise InputError.at(file.path, None, cause)
+    tally.write_bytes(marks + b"x")
+    try:
+        yield
+    finally:
+        tally.write_bytes(marks)
+
+
 def _load_each(context: Context, state: State, _: list) -> State:
-    loaded = {release["sha256"] for release in release_list(context.db)}
+    loaded = {release["sha256"] for release in consistently(context.db, lambda: release_list(context.db))}
     options = {"taxon": state["taxon"]} if state.get("taxon") else {}
+    (tallies := context.site.cache / "loading" / state["schedule"]).mkdir(parents=True, exist_ok=True)
     orders, refusals = {}, []
 
-    def refuse(path: Path, error: InputError) -> None:
-        refusals.append(str(error).replace(str(path), path.name))
-        log.warning("Not loaded: %s", refusals[-1])
+    @contextmanager
+    def standing_alone(path: Path) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, PanicException) as error:  # however it fails, the other files go on
+            if isinstance(error, GraphError) or getattr(error, "errno", None) in _DISK_FULL:
+                raise  # no fault of the file's
+            refusal = error if isinstance(error, InputError) else InputError.at(path, None, cause_of(error))
+            refusals.append(str(refusal).replace(str(path), path.name))
+            log.warning("Not loaded: %s", refusals[-1])
 
     for path in map(Path, state["files"]):
-        try:
-            if (file := Incoming(path, options)).sha256 not in loaded:
+        with standing_alone(path), _counting_deaths(file := Incoming(path, options), tallies):
+            if file.sha256 not in loaded:
                 orders[file] = _order(file)
-        except InputError as error:
-            refuse(path, error)
-        except Exception as error:  # however reading fails, the other files go on
-            refuse(path, InputError.at(path, None, cause_of(error)))
     for file in sorted(orders, key=orders.__getitem__):
-        try:
+        with standing_alone(file.path), _counting_deaths(file, tallies):
             load(context.site, [file])
-        except InputError as error:
-            refuse(file.path, error)
+    shutil.rmtree(tallies, ignore_errors=True)
     return {"files": [], "refusals": refusals}
 
 

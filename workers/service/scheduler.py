@@ -61,6 +61,11 @@ class _Scheduler(RedBeatScheduler):
         for key in stale:
             _Entry(key.removeprefix(self.app.redbeat_conf.key_prefix), app=self.app).delete()
 
+    def let_finish(self) -> None:
+        """A look at a folder ends in moments. A thread that is cut off in compiled code can abort Python."""
+        if self._thread and self._thread.is_alive():
+            self._thread.join(timeout=5)
+
     def apply_async(self, entry: _Entry, **_: Any) -> None:
         # The scheduler looks by itself, so that workers need not see the watched folder; and on the side,
         # so that a long download does not cost it its lock.
@@ -97,6 +102,7 @@ def run_scheduler(site: Site, follow: Callable[[str], object]) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             _keep_time(service, site)
+        service.scheduler.let_finish()
         with suppress(*UNREACHABLE):
             service.scheduler.close()
 
