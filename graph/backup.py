@@ -38,25 +38,6 @@ def is_empty(db: Database) -> bool:
     return not any(len(elements.read_all(db, node, [])) for node in _NODES if node is not schema.SCHEDULE)
 
 
-def additions(db: Database) -> dict[str, int]:
-    """How many nodes, edges and properties users have added that the schema lacks, by name."""
-    declared: dict[str, set[str]] = {}
-    for kind in [*_PASSING, *KINDS]:
-        declared.setdefault(kind.label, set()).update(kind.properties)
-    found = db.read(
-        """CALL () {
-            MATCH (x) UNWIND CASE WHEN labels(x) = [] THEN ['(no label)'] ELSE labels(x) END AS label
-            RETURN label, keys(x) AS names
-            UNION ALL MATCH ()-[x]->() RETURN type(x) AS label, keys(x) AS names
-        }
-        UNWIND CASE WHEN $declared[label] IS NULL THEN [label]
-            ELSE [name IN names WHERE NOT name IN $declared[label] | label + '.' + name] END AS name
-        RETURN name, count(*) AS count ORDER BY name""",
-        declared={label: sorted(names) for label, names in declared.items()},
-    )
-    return {row["name"]: row["count"] for row in found}
-
-
 def restoration(
     db: Database, tables: Mapping[Kind, pl.DataFrame], *, workspace: str, format_: int
 ) -> Iterator[Batch]:

@@ -1,7 +1,6 @@
 """One zip file with the graph, as Parquet tables, and the models. It goes over Bolt, to suit any server."""
 
 import json
-import logging
 import os
 import shutil
 import zipfile
@@ -12,19 +11,18 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from ppigraph.graph import backup, elements, formats, jobs, schema
+from ppigraph.graph import additions, backup, elements, formats, jobs, schema
 from ppigraph.graph.changes import to_parquet, writer
 from ppigraph.graph.database import Row
 from ppigraph.graph.elements import Kind
+from ppigraph.graph.errors import GraphError
 from ppigraph.workers import site as sites
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.files import replacing
 from ppigraph.workers.site import Site
-from ppigraph.workers.wording import some_of
-
-log = logging.getLogger(__name__)
 
 _MANIFEST = "ppigraph-backup.json"
+_ADDITIONS = "graph/additions.json"
 _COUNTED: dict[str, Kind] = {
     "proteins": schema.PROTEIN,
     "interactions": schema.INTERACTS_WITH,
@@ -65,6 +63,7 @@ def back_up(site: Site, path: Path, *, force: bool = False) -> Row:
                 table = backup.read_table(db, kind)
                 archive.writestr(_member(kind), to_parquet(table))
                 manifest["rows"][_member(kind)] = len(table)
+            archive.writestr(_ADDITIONS, json.dumps(additions.read_additions(db)), zipfile.ZIP_DEFLATED, 1)
             ids = _model_ids(site)
             for folder in sorted(models.iterdir()):
                 for model_file in sorted(folder.rglob("*")) if folder.name in ids else ():
@@ -74,13 +73,10 @@ def back_up(site: Site, path: Path, *, force: bool = False) -> Row:
             holder.apply("backing up", [])  # fails if the lease was lost on the way
         file.flush()
         os.fsync(file.fileno())
-    if others := backup.additions(db):
-        names = some_of([f"{name} ({count:,})" for name, count in others.items()], 10)
-        log.warning("Not in the backup, since they are not ppigraph's own: %s.", names)
     return _summary(path, manifest)
 
 
-def _unpack(path: Path, folder: Path) -> tuple[Row, dict[Kind, pl.DataFrame]]:
+def _unpack(path: Path, folder: Path) -> tuple[Row, dict[Kind, pl.DataFrame], Row]:
     """Check the whole file, and leave its models in `folder`, in the workspace's current format."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -98,6 +94,7 @@ def _unpack(path: Path, folder: Path) -> tuple[Row, dict[Kind, pl.DataFrame]]:
                     [elements.empty(kind), *map(pl.read_parquet, stored)], how="diagonal"
                 )
                 tables[kind] = tables[kind].select(elements.columns_of(kind).names())
+            added = json.loads(archive.read(_ADDITIONS))
             archive.extractall(folder, [name for name in manifest["members"] if name.startswith("models/")])
     except (
         zipfile.BadZipFile,
@@ -112,13 +109,13 @@ def _unpack(path: Path, folder: Path) -> tuple[Row, dict[Kind, pl.DataFrame]]:
         ) from error
     for migrate in sites.MIGRATIONS[manifest["formats"]["workspace"] - 1 :]:
         migrate(folder)
-    return manifest, tables
+    return manifest, tables, added
 
 
 def restore(site: Site, path: Path, *, force: bool = False) -> Row:
     """Make the graph and the models what they were, as one change: readers see the old graph or the new."""
     with TemporaryDirectory(prefix="ppigraph-") as unpacked:
-        manifest, tables = _unpack(path, Path(unpacked))
+        manifest, tables, added = _unpack(path, Path(unpacked))
         db, models = site.db, site.subfolder("models")
         jobs.tidy(db)
         if active := jobs.job_list(db, active=True):
@@ -140,5 +137,12 @@ def restore(site: Site, path: Path, *, force: bool = False) -> Row:
             for folder in models.iterdir():
                 if folder.name in dropped:
                     shutil.rmtree(folder, ignore_errors=True)
+            try:
+                additions.put_back(db, added)
+            except GraphError as error:
+                raise JobError(
+                    f"All is restored but some of your own nodes, edges and properties. {error} "
+                    "Mend that, and restore again with --force."
+                ) from error
     formats.prepare(db)
     return _summary(path, manifest)

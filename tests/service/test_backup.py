@@ -10,8 +10,9 @@ from ppigraph.graph.errors import GraphError
 from ppigraph.workers import site
 from support.cluster import QUICK, predicted
 from support.commands import command, refusal, rows
-from support.graphs import contents
+from support.graphs import contents, wipe
 from support.readers import readers
+from support.releases import dip
 
 
 def everything(workspace):
@@ -104,16 +105,46 @@ def test_a_bad_backup_changes_nothing(alone, start, tmp_path):
     assert contents(alone) == before
 
 
-def test_a_backup_overwrites_nothing_unasked_and_says_what_it_leaves_out(alone, tmp_path):
+def test_a_backup_overwrites_nothing_unasked(alone, tmp_path):
     (taken := tmp_path / "notes.txt").write_text("mine")
     assert "--force" in refusal("db", "backup", taken)
     assert taken.read_text() == "mine"
     assert command("db", "backup", taken, "--force").stderr == ""
 
-    alone.query("MATCH (p:Protein {id: 'SIM00001'}) SET p.freezer = 3 CREATE (:Note)", write=True)
-    warning = command("db", "backup", tmp_path).stderr
-    alone.query("MATCH (n:Note), (p:Protein {id: 'SIM00001'}) REMOVE p.freezer DELETE n", write=True)
-    assert "Note (1), Protein.freezer (1)" in warning
+
+def test_a_backup_keeps_what_users_have_added(workspace, tmp_path):
+    def graph():
+        shown = "[labels({0}), properties({0})]".format
+        edge = f"[type(x), properties(x), {shown('b')}]"
+        edges = f"COLLECT {{ MATCH (a)-[x]->(b) RETURN {edge} ORDER BY type(x) }}"
+        found = db.read(f"MATCH (a:!State&!Job&!LedgerPage) RETURN {shown('a')} AS node, {edges} AS edges")
+        return sorted(json.dumps(row, sort_keys=True, default=repr) for row in found)
+
+    db = workspace._site.db
+    workspace.ingest(dip(tmp_path / "Scere20200101.txt", [(1, 2)]))
+    db.write(
+        """MATCH (p:Protein {id: 'P00001'})-[known]->(q) SET p:Bait, p.freezer = 3, known.checked = true
+        CREATE (p)-[:`KEPT IN` {row: 1}]->(box:`Box) DELETE (x`)<-[:INTERACTS_WITH]-(q), (), (), (:Protein),
+            (box)-[:NEXT]->(n:Note $note), (box)-[:NEXT]->(n)
+        SET n += {at: datetime('2027-10-31T02:30:00.123456789+01:00[Europe/Berlin]'),
+            local: localdatetime('2020-01-01T01:02'), utc: datetime('2020-01-01T01:02Z'),
+            days: [date('2020-02-29')], noon: time('12:00-03:30'),
+            late: localtime('23:59:59.000000001'), took: duration('P1M-2DT-3.5S'), whole: 1.0, odd: 0.0 / 0,
+            here: point({latitude: 1, longitude: 2}), there: point({x: 1, y: 2, z: 3})}""",
+        note={"odd ` name": "it's", "scan": b"\x00\xff", "none": []},
+    )
+    expected, backup = graph(), workspace.db_backup(tmp_path)["file"][0]
+    wipe(db)
+    workspace.db_restore(backup)
+    assert graph() == expected
+    assert db.read("MATCH (n:Note) RETURN toString(n.at) AS at, toString(n.took) AS took") == [
+        {"at": "2027-10-31T02:30:00.123456789+01:00[Europe/Berlin]", "took": "P1M-2DT-3.5S"}
+    ]
+
+    db.write("MATCH (p:Bait)-[kept:`KEPT IN`]->() SET p.freezer = 4 DELETE kept CREATE (:Later)")
+    workspace.db_restore(backup, force=True)
+    assert db.write("MATCH (n:Later) DELETE n RETURN count(*) AS left") == [{"left": 1}]
+    assert graph() == expected
 
 
 def test_a_restore_is_refused_while_a_job_is_open(cluster, ws, start):
