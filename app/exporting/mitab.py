@@ -37,12 +37,15 @@ _TYPES = {
     "co-complex": ("MI:0914", "association"),
     "enzymatic": ("MI:0414", "enzymatic reaction"),
 }
+_NO_ROLE = 'psi-mi:"MI:0499"(unspecified role)'
+_OLIGOMER = dict.fromkeys(_of_both("Stoichiometry(s) interactor"), "0")  # copies of one protein, however many
 _RESERVED = re.compile(r'[|():"]')
 
 
 def _text(text: str) -> str:
     text = one_line(text)
-    return '"' + text.replace('"', "'") + '"' if _RESERVED.search(text) else text
+    # A backslash would escape the closing quote, and has no escape of its own.
+    return '"' + text.replace('"', "'").replace("\\", "/") + '"' if _RESERVED.search(text) else text
 
 
 def _field(database: str, value: str, note: str = "") -> str:
@@ -73,6 +76,8 @@ def _interactor(protein: Row) -> dict[str, str]:
         ),
         "Alias(es)": _field("uniprotkb", label, role) if label != id_ else "",
         "Taxid": _field("taxid", str(taxon), species_name(taxon)) if taxon else "",
+        "Biological role(s)": _NO_ROLE,
+        "Experimental role(s)": _NO_ROLE,
         "Type(s)": _field("psi-mi", "MI:0326", "protein"),
     }
 
@@ -107,4 +112,5 @@ def write_mitab(network: Interactome, path: Path) -> None:
         out.write("#" + "\t".join(_HEADER) + "\n")
         for edge in network.edges.iter_rows(named=True):
             cells = a[edge["a"]] | b[edge["b"]] | _evidence(edge)
+            cells |= _OLIGOMER if edge["a"] == edge["b"] else {}
             out.write("\t".join([cells.get(name) or "-" for name in _HEADER]) + "\n")

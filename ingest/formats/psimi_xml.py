@@ -10,7 +10,7 @@ from lxml import etree
 from ppigraph.ingest import limits, psimi
 from ppigraph.ingest.claims import ClaimCollector
 from ppigraph.ingest.entries import BadValue, Entry
-from ppigraph.ingest.evidence import Evidence, Term, weigh
+from ppigraph.ingest.evidence import PREDICTED, Evidence, Term, weigh
 from ppigraph.ingest.files import CUT, InputFile
 from ppigraph.ingest.formats import Options
 from ppigraph.ingest.series import with_series
@@ -23,6 +23,8 @@ Element = Any  # lxml ships no types
 
 _TAGS = ["entry", "source", "experimentDescription", "interactor", "interaction", "abstractInteraction"]
 _BAIT = "MI:0496"
+# A reference or alias may name its type in any words, but this is what the accession means.
+_TYPES = {"MI:0356": "identity", "MI:0360": "secondary-ac", "MI:0301": "gene name", "MI:0305": "locus name"}
 _ABSTRACT = "a modelled complex, not an experiment"
 _ROW = {"line": pl.Int64, "a": pl.Int64, "b": pl.Int64, "evidence": pl.Int64, "pubmed": pl.String}
 
@@ -63,6 +65,8 @@ def _elements(file: InputFile) -> Iterator[Element]:
             for _, element in events:
                 if element.getroottree().docinfo.doctype:
                     raise file.error("PSI-MI XML has no DOCTYPE, and entities are not read; remove it")
+                if element.getroottree().getroot().get("level") == "1":
+                    raise file.error("this is PSI-MI XML 1.0; download the data as version 2.5 or 3.0")
                 file.check_size(stream.tell())
                 yield element
                 if next(element.iterancestors("{*}interaction", "{*}abstractInteraction"), None) is None:
@@ -112,8 +116,10 @@ class _Document:
 
     def _take_interactor(self, element: Element) -> None:
         primary, *others = _references(element) or [psimi.Item("", _text(element, "{*}names/{*}shortLabel"))]
+        if primary.note and (same := _references(element, only="identity")):  # it may only be a "see-also"
+            primary, others = same[0], [primary, *others]
         for alias in element.iterfind("{*}names/{*}alias"):
-            others.append(psimi.Item("", (alias.text or "").strip(), alias.get("type", "")))
+            others.append(psimi.Item("", (alias.text or "").strip(), _type_of(alias, "type")))
         organism = element.find("{*}organism")
         taxon = self._default_taxon if organism is None else parse_taxon(organism.get("ncbiTaxId", ""))
         type_ = _term(element.find("{*}interactorType")).id
@@ -127,22 +133,24 @@ class _Document:
         self.id_databases.update(item.database for item in _references(element))
         participants = element.findall("{*}participantList/{*}participant")
         types = tuple(_term(type_) for type_ in element.iterfind("{*}interactionType"))
-        negative = _text(element, "{*}negative").lower() in ("true", "1")
+        negative, modelled = _is_true(element, "negative"), _is_true(element, "modelled")
         experiments = [
             _look_up(self._experiment_by_id, child, "experiment")
             for child in element.iterfind("{*}experimentList/*")
         ]
-        pairs = self._pairs(participants)
+        pairs = self._pairs(participants, _is_true(element, "intraMolecular"))
         for method, pubmed in experiments or [_Experiment(Term(""), "")]:
-            evidence = self._weigh(method, types, negative, len(participants) > 2)
+            evidence = self._weigh(method, types, negative, len(participants) > 2, modelled)
             self.rows += [(element.sourceline, a, b, evidence, pubmed) for a, b in pairs]
 
-    def _pairs(self, participants: list[Element]) -> list[tuple[int, int]]:
+    def _pairs(self, participants: list[Element], intramolecular: bool) -> list[tuple[int, int]]:
         members = [self._member(participant) for participant in participants]
+        alone = self.interactors.index(psimi.ALONE)
+        if intramolecular and len(set(members)) == 1:
+            return [(alone, alone)]
         if len(members) == 2:
             return [(members[0], members[1])]
         if len(members) < 2:
-            alone = self.interactors.index(psimi.ALONE)
             return [(members[0], members[0]) if members and _is_multimer(participants[0]) else (alone, alone)]
         baits = [n for n, participant in enumerate(participants) if _is_bait(participant)]
         if len(baits) in (0, len(members)):
@@ -157,13 +165,19 @@ class _Document:
         return self.interactors.index(psimi.COMPLEX)  # another interaction, or a list of candidates
 
     def _weigh(
-        self, method: Term, types: tuple[Term, ...], negative: bool = False, expanded: bool = False
+        self,
+        method: Term,
+        types: tuple[Term, ...],
+        negative: bool = False,
+        expanded: bool = False,
+        modelled: bool = False,  # seen in another species, and carried over to this one
     ) -> int:
         position = self._evidence_positions.setdefault(
-            (method, types, negative, expanded), len(self.evidence)
+            (method, types, negative, expanded, modelled), len(self.evidence)
         )
         if position == len(self.evidence):
-            self.evidence.append(weigh([method], types, negative=negative, expanded=expanded))
+            weighed = weigh([method], types, negative=negative, expanded=expanded)
+            self.evidence.append(PREDICTED if modelled else weighed)
         return position
 
 
@@ -171,15 +185,24 @@ def _text(element: Element, path: str) -> str:
     return (element.findtext(path) or "").strip()
 
 
-def _references(element: Element) -> list[psimi.Item]:
+def _is_true(element: Element, flag: str) -> bool:
+    return _text(element, f"{{*}}{flag}").lower() in ("true", "1")
+
+
+def _type_of(element: Element, attribute: str) -> str:
+    return _TYPES.get(element.get(f"{attribute}Ac")) or element.get(attribute, "")
+
+
+def _references(element: Element, *, only: str | None = None) -> list[psimi.Item]:
     """The primary reference first. The note is the kind of reference, unless that is identity."""
     return [
         psimi.Item(
             ref.get("db", "").lower(),
             ref.get("id", "").strip(),
-            ref.get("refType", "").replace("identity", ""),
+            kind.replace("identity", ""),
         )
         for ref in element.iterfind("{*}xref/*")
+        if only in (kind := _type_of(ref, "refType"), None)
     ]
 
 

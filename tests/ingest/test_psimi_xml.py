@@ -45,6 +45,29 @@ def test_negative_predicted_and_abstract_interactions_are_not_evidence(read):
     assert contents.skipped == {"predicted, not observed": 1, "a modelled complex, not an experiment": 1}
 
 
+def test_a_pair_from_another_species_or_within_one_molecule_is_not_evidence(read):
+    interactions = [
+        xml_interaction(1, 2, extra="<modelled>true</modelled>"),
+        xml_interaction(3, 3, extra="<intraMolecular>true</intraMolecular>"),
+        xml_interaction(4, 4, extra="<modelled>false</modelled><intraMolecular>false</intraMolecular>"),
+    ]
+
+    contents = read(xml_file(xml_entry(*interactions)))
+
+    assert pairs(contents) == [(4, 4)]
+    assert contents.skipped == {"predicted, not observed": 1, "one interactor only": 1}
+
+
+def test_a_protein_is_the_reference_marked_as_its_identity(read):
+    references = (
+        '<primaryRef db="uniprotkb" id="P00009" refType="see-also"/>'
+        '<secondaryRef db="uniprotkb" id="P00001" refType="identical object" refTypeAc="MI:0356"/>'
+    )
+    text = xml_file(xml_entry(xml_interaction(1, 2)))
+
+    assert pairs(read(text.replace('<primaryRef db="uniprotkb" id="P00001"/>', references))) == [(1, 2)]
+
+
 def test_each_entry_has_its_own_ids(read):
     entries = [xml_entry(xml_interaction(1, 2), first=first) for first in (0, 10)]
 
@@ -58,8 +81,9 @@ def test_each_entry_has_its_own_ids(read):
         (xml_file(xml_entry(xml_interaction(1, 7))), "line 10: .*refers to interactor 7"),
         (xml_file("<a>" * 300 + "</a>" * 300), "nested deeper than the limit of 256"),
         (xml_file(xml_entry()), "holds no interactions"),
+        (xml_file(xml_entry(xml_interaction(1, 2))).replace("xmlns", 'level="1" xmlns'), "XML 1.0; download"),
     ],
-    ids=["cut", "dangling", "deep", "empty"],
+    ids=["cut", "dangling", "deep", "empty", "old"],
 )
 def test_a_broken_document_is_refused(read, text, cause):
     with pytest.raises(InputError, match=cause):
