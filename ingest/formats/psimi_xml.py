@@ -10,7 +10,7 @@ from lxml import etree
 from ppigraph.ingest import limits, psimi
 from ppigraph.ingest.claims import ClaimCollector
 from ppigraph.ingest.entries import BadValue, Entry
-from ppigraph.ingest.evidence import PREDICTED, Evidence, Term, weigh
+from ppigraph.ingest.evidence import Evidence, Term, weigh
 from ppigraph.ingest.files import CUT, InputFile
 from ppigraph.ingest.formats import Options
 from ppigraph.ingest.series import with_series
@@ -133,14 +133,15 @@ class _Document:
         self.id_databases.update(item.database for item in _references(element))
         participants = element.findall("{*}participantList/{*}participant")
         types = tuple(_term(type_) for type_ in element.iterfind("{*}interactionType"))
-        negative, modelled = _is_true(element, "negative"), _is_true(element, "modelled")
+        # `modelled` is not read: a MINT record has it on a plain two-hybrid, and MITAB has no such flag.
+        negative = _is_true(element, "negative")
         experiments = [
             _look_up(self._experiment_by_id, child, "experiment")
             for child in element.iterfind("{*}experimentList/*")
         ]
         pairs = self._pairs(participants, _is_true(element, "intraMolecular"))
         for method, pubmed in experiments or [_Experiment(Term(""), "")]:
-            evidence = self._weigh(method, types, negative, len(participants) > 2, modelled)
+            evidence = self._weigh(method, types, negative, len(participants) > 2)
             self.rows += [(element.sourceline, a, b, evidence, pubmed) for a, b in pairs]
 
     def _pairs(self, participants: list[Element], intramolecular: bool) -> list[tuple[int, int]]:
@@ -165,19 +166,13 @@ class _Document:
         return self.interactors.index(psimi.COMPLEX)  # another interaction, or a list of candidates
 
     def _weigh(
-        self,
-        method: Term,
-        types: tuple[Term, ...],
-        negative: bool = False,
-        expanded: bool = False,
-        modelled: bool = False,  # seen in another species, and carried over to this one
+        self, method: Term, types: tuple[Term, ...], negative: bool = False, expanded: bool = False
     ) -> int:
         position = self._evidence_positions.setdefault(
-            (method, types, negative, expanded, modelled), len(self.evidence)
+            (method, types, negative, expanded), len(self.evidence)
         )
         if position == len(self.evidence):
-            weighed = weigh([method], types, negative=negative, expanded=expanded)
-            self.evidence.append(PREDICTED if modelled else weighed)
+            self.evidence.append(weigh([method], types, negative=negative, expanded=expanded))
         return position
 
 

@@ -45,17 +45,16 @@ def test_negative_predicted_and_abstract_interactions_are_not_evidence(read):
     assert contents.skipped == {"predicted, not observed": 1, "a modelled complex, not an experiment": 1}
 
 
-def test_a_pair_from_another_species_or_within_one_molecule_is_not_evidence(read):
+def test_a_contact_within_one_molecule_is_not_a_pair(read):
     interactions = [
-        xml_interaction(1, 2, extra="<modelled>true</modelled>"),
         xml_interaction(3, 3, extra="<intraMolecular>true</intraMolecular>"),
-        xml_interaction(4, 4, extra="<modelled>false</modelled><intraMolecular>false</intraMolecular>"),
+        xml_interaction(4, 4, extra="<intraMolecular>false</intraMolecular>"),
     ]
 
     contents = read(xml_file(xml_entry(*interactions)))
 
     assert pairs(contents) == [(4, 4)]
-    assert contents.skipped == {"predicted, not observed": 1, "one interactor only": 1}
+    assert contents.skipped == {"one interactor only": 1}
 
 
 def test_a_protein_is_the_reference_marked_as_its_identity(read):
