@@ -1,11 +1,15 @@
 import os
 import signal
+from contextlib import closing
 from functools import partial
 
 import pytest
+import redis
 
 import ppigraph
 from ppigraph.ingest.example import write_example
+from ppigraph.workers.service.broker import Broker
+from ppigraph.workers.site import Site
 from support.cluster import LEASE_SECONDS, QUICK, owner_process, predicted, wait_for
 from support.commands import command, process, refusal, rows
 from support.graphs import contents
@@ -120,6 +124,12 @@ def test_a_broker_that_fails_is_named_and_its_password_is_not(cluster, ws, monke
         assert cause in message
         assert "s3cret" not in message
     assert ws.jobs().empty
+
+
+def test_an_untrusted_certificate_is_not_taken_for_a_stopped_broker(cluster):
+    error = redis.ConnectionError("Error 1 connecting. [SSL: CERTIFICATE_VERIFY_FAILED] self-signed")
+    with closing(Broker(Site(cluster.folder))) as broker:
+        assert "?ssl_ca_certs=" in broker.explain(error)
 
 
 def test_a_job_from_another_workspace_is_refused(cluster, start, tmp_path):

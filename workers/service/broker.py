@@ -104,6 +104,11 @@ class Broker:
         where = f"Redis at {parts.hostname}:{parts.port or 6379}"
         if isinstance(error, redis.AuthenticationError):
             return f"{where} refused the password. Check PPIGRAPH_BROKER_URL."
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            return (
+                f"The certificate of {where} is not trusted, or is for another host. To name your own "
+                "authority, end PPIGRAPH_BROKER_URL with ?ssl_ca_certs=/path/to/ca.pem."
+            )
         return f"Cannot reach {where}. Start it, or unset PPIGRAPH_BROKER_URL to run jobs without workers."
 
     def check(self) -> None:
