@@ -17,19 +17,37 @@ _PRIOR = np.diag([10.0, 2.0])  # how firmly few hits leave the slope at 1 and th
 def fit_line(log_odds: np.ndarray, hit: np.ndarray, hidden: int) -> np.ndarray:
     """The slope and intercept that correct the log-odds of the best pairs (Platt scaling)."""
     best = np.argsort(-log_odds, kind="stable")[: _FITTED_PER_HIDDEN * hidden]
-    inputs = np.column_stack([log_odds[best], np.ones(len(best))])
+    return _fit(log_odds[best], hit[best])
+
+
+def expected_chances(misses: np.ndarray, line: np.ndarray, hidden: int) -> np.ndarray:
+    """What the best unknown pairs are worth, place by place, from the log-odds of a test's misses.
+
+    The whole network has a ninth more edges than the test's, and shows about that much more of what it lacks.
+    """
+    best = np.sort(misses)[::-1][: _FITTED_PER_HIDDEN * hidden]
+    return special.expit(line[0] * best.astype(float) + line[1] - np.log1p(-HIDDEN_SHARE))
+
+
+def match_line(log_odds: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """The line that gives the best pairs their `expected_chances`.
+
+    The test's own line would flatter: with its edges put back, there is more evidence for false pairs too.
+    """
+    best = np.sort(log_odds)[::-1][: len(expected)]
+    return _fit(best, expected[: len(best)])
+
+
+def _fit(log_odds: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+    inputs = np.column_stack([log_odds, np.ones(len(log_odds))])
     line = unchanged = np.array([1.0, 0.0])
     for _ in range(50):
         chance = special.expit((inputs * line).sum(axis=1))
-        gradient = np.einsum("p,pi->i", chance - hit[best], inputs) + _PRIOR @ (line - unchanged)
+        gradient = np.einsum("p,pi->i", chance - outcomes, inputs) + _PRIOR @ (line - unchanged)
         curvature = np.einsum("p,pi,pj->ij", chance * (1 - chance), inputs, inputs) + _PRIOR
         line = line - np.clip(np.linalg.solve(curvature, gradient), -0.3, 0.3)
     # The order of the pairs must survive, whatever a handful of hits says.
     return np.array([max(line[0], 0.3), line[1]])
-
-
-def chances(log_odds: np.ndarray, line: np.ndarray) -> np.ndarray:
-    return special.expit(line[0] * log_odds.astype(float) + line[1])
 
 
 def chances_of_missing(log_odds: np.ndarray, line: np.ndarray) -> np.ndarray:

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from ppigraph.ml.network import Network
 from ppigraph.ml.ranker import features
-from ppigraph.ml.ranker.features import ROUTES, Group
-from ppigraph.ml.ranker.matrices import identity, shares, strongest
+from ppigraph.ml.ranker.features import PROFILES, ROUTES, Group
+from ppigraph.ml.ranker.matrices import identity, strongest
 from ppigraph.ml.ranker.paths import Journeys, Step
 from ppigraph.ml.ranker.survey import Tables
 
@@ -60,13 +60,17 @@ class Evidence:
         return out.T
 
     def candidates(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each protein's best unknown pairs under four cheap scores, and a rough promise for each, near 1."""
+        """Each protein's best unknown pairs under five cheap scores, and a rough promise for each, near 1."""
         made, size, degrees = self.matrices, len(self.network), self.network.degrees
         edges, ease = made["edges"], made["ease"] + made["ease"].T
         kin = made["close"] + made["wide"] + sparse.eye_array(*made["wide"].shape, dtype=np.float32)
         kin_edges, kin_back = kin @ made["all_edges"], kin.T.tocsr()
-        alike = shares(made["composition"] + made["language"], 1e-6)
-        hubs = (degrees / (10 * max(degrees.max(), 1)) + 1e-6).astype(np.float32)
+        profiles, tastes = (
+            sparse.hstack([made[f"{name}_{side}"] for name in PROFILES]).toarray()
+            for side in ("profile", "taste")
+        )
+        named = made["named_share"]
+        hubs = (made["damped"].sum(axis=1) / max(np.count_nonzero(degrees), 1) + 1e-6).astype(np.float32)
         scores = (
             (lambda rows: ease[rows].toarray(), 15 + 2 * degrees, 1),
             (lambda rows: (made["spread"][rows] @ edges).toarray(), 5 + degrees, 0.3),
@@ -75,7 +79,8 @@ class Evidence:
                 20 + degrees,
                 0.3,
             ),
-            (lambda rows: alike[rows] @ edges + hubs, np.where(degrees > 0, _PICKS_EACH, 25), 0.1),
+            (lambda rows: (named[rows] @ edges + named[rows]).toarray(), 15 + degrees // 2, 0.3),
+            (lambda rows: profiles[rows] @ tastes.T + hubs, np.where(degrees > 0, _PICKS_EACH, 25), 0.1),
         )
         known, picks = edges + identity(size), made["none"]
         thrift = min(1, _MOST_PICKS / sum(counts.sum() for _, counts, _ in scores))

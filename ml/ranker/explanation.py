@@ -9,7 +9,7 @@ from ppigraph.ml.ranker.features import Group
 from ppigraph.ml.ranker.model import Ranker
 from ppigraph.ml.ranker.reasons import Witness
 
-# Three steps, and how the path through their two stops is written: - is an interaction, ~ a like sequence.
+# Three steps, and how the path through their two stops is written: - is an interaction, ~ a likeness.
 _PATHS = {
     Group.PEERS: [("damped edges damped", "{a} - {x} - {y} - {b}")],
     Group.SHARED: [("same spread edges", "{a} - {y} - {b}")],
@@ -22,6 +22,10 @@ _PATHS = {
     Group.SEQUENCE: [
         ("same {alike} edges", "{a} ~ {y} - {b}"),
         ("edges {alike}_back same", "{a} - {x} ~ {b}"),
+    ],
+    Group.NAMES: [
+        ("same like_in_name edges", "{a} ~ {y} - {b}"),
+        ("edges like_in_name_back same", "{a} - {x} ~ {b}"),
     ],
 }
 
@@ -53,7 +57,7 @@ def _paths(witness: Witness, group: Group, pair: np.ndarray, most: int) -> list[
     ends = dict(zip("ab", (witness.labels[end] for end in pair), strict=True))
     labels = witness.foreigners.labels if group == Group.FOREIGN else witness.labels
     matrices, found = witness.evidence.matrices, []
-    matrices = matrices | {f"{witness.lookalikes}_back": matrices[witness.lookalikes].T}
+    matrices = matrices | {f"{name}_back": matrices[name].T for name in (witness.lookalikes, "like_in_name")}
     for steps, form in _PATHS.get(group, []):
         first, second, third = (matrices[name] for name in steps.format(alike=witness.lookalikes).split())
         weights = (first[pair[:1]].T * second * third[pair[1:]]).tocoo()

@@ -12,6 +12,7 @@ from ppigraph.ml.ranker.survey import Tables
 
 _SMALL_STUDY = 30  # interactions
 _SURELY_RELATED = 0.1  # below it, a match may be a mere coiled coil, and reasons do not call it a homologue
+LIKE_IN_NAME = 0.2  # the cosine of two proteins' words from which reasons call their names similar
 
 
 class Group(StrEnum):
@@ -22,6 +23,8 @@ class Group(StrEnum):
     HOMOLOGY = "homologues"
     FOREIGN = "other species"
     SEQUENCE = "similar sequences"
+    NAMES = "names"
+    PLACES = "locations"
     STUDIES = "publications"
     TRAITS = "the proteins themselves"
 
@@ -37,6 +40,7 @@ class Route(NamedTuple):
 
 
 _LAYERS = ("binary", "complex", "repeated", "small")
+PROFILES = ("composition", "language", "places")
 
 ROUTES = (
     Route(Group.PEERS, "same ease none", "direct"),
@@ -73,6 +77,19 @@ ROUTES = (
     Route(Group.SEQUENCE, "composition looped composition", symmetric="sum"),
     Route(Group.SEQUENCE, "same language edges", "sum best"),
     Route(Group.SEQUENCE, "language looped language", symmetric="sum"),
+    Route(Group.SEQUENCE, "same composition_profile composition_taste", "sum"),
+    Route(Group.SEQUENCE, "same composition_profile composition_profile", symmetric="sum"),
+    Route(Group.SEQUENCE, "same language_profile language_taste", "sum"),
+    Route(Group.SEQUENCE, "same language_profile language_profile", symmetric="sum"),
+    Route(Group.NAMES, "same words words", symmetric="sum best"),
+    Route(Group.NAMES, "same named edges", "sum best", "direct"),
+    Route(Group.NAMES, "same named_share mean", "sum"),
+    Route(Group.NAMES, "same named_share edges", "sum direct"),
+    Route(Group.NAMES, "named_share looped named_share", symmetric="sum"),
+    Route(Group.NAMES, "named_share edges damped", "sum"),
+    Route(Group.PLACES, "same places places", symmetric="sum"),
+    Route(Group.PLACES, "same places_profile places_profile", symmetric="sum"),
+    Route(Group.PLACES, "same places_profile places_taste", "sum"),
     Route(Group.STUDIES, "same studied studied", symmetric="sum"),
     Route(Group.STUDIES, "same studied study_share", symmetric="sum"),
     Route(Group.STUDIES, "same studied study_density", symmetric="sum"),
@@ -111,6 +128,7 @@ def steps(network: Network, tables: Tables) -> Tables:
         "copies": tables["homology"].power(6),
         **_overlap_steps(network, tables),
         **_homology_steps(network, tables, looped),
+        **_likeness_steps(network, tables, damped),
         **_study_steps(network),
         **tables,
     }
@@ -148,6 +166,14 @@ def _homology_steps(network: Network, tables: Tables, looped: sparse.csr_array) 
         "close": sparse.hstack([close_own, shares(foreign.power(2), 0.01)]),
         "wide": sparse.hstack([shares(own.sqrt(), 0.3), shares(foreign.sqrt(), 0.3)]),
     }
+
+
+def _likeness_steps(network: Network, tables: Tables, damped: sparse.csr_array) -> Tables:
+    """A protein's taste is the sum of its partners' profiles."""
+    named = scaled(tables["namesakes"], columns=network.degrees > 0)
+    tastes = {f"{name}_taste": damped @ tables[f"{name}_profile"] for name in PROFILES}
+    clearly = named * (named >= LIKE_IN_NAME**2)
+    return {"named": named, "named_share": shares(named, 0.2), "like_in_name": clearly, **tastes}
 
 
 def _study_steps(network: Network) -> Tables:
@@ -207,6 +233,12 @@ def traits(network: Network, made: Tables) -> np.ndarray:
         made["twins"].sum(axis=1) / (homology.sqrt().sum(axis=1) + 0.3),
         [len(sequence) for sequence in network.sequences],
         *(shares(made[name], 1e-6) @ np.log1p(degrees) for name in ("composition", "language")),
+        made["words"].power(2).sum(axis=1),
+        made["named"].sum(axis=1),
+        made["named_share"] @ np.log1p(degrees),
+        made["named_share"] @ ((edges * made["named"]).sum(axis=1) / (made["named"].sum(axis=1) + 0.1)),
+        made["places"].sum(axis=1),
+        made["damped"].sum(axis=1),
         made["studied"].sum(axis=1),
         made["study_size"].sum(axis=1),
         *(made[name].sum(axis=1) / np.maximum(degrees, 1) for name in _LAYERS),

@@ -37,12 +37,15 @@ def _thinned(network: Network, fold: int, seed: int) -> tuple[Network, np.ndarra
 
 
 def examples(network: Network, background: survey.Tables, fold: int, seed: int) -> Examples:
-    """A fold's examples. All edges of a few proteins are hidden as well, to learn about new proteins."""
+    """A fold's examples. All edges of a few proteins are hidden as well, to learn about new proteins.
+
+    Half of those also lose their names and locations, since users ask about bare sequences too.
+    """
     rng = np.random.default_rng([seed, 2, fold])
     rest, hidden = _thinned(network, fold, seed)
     share = min(_WITHHELD_SHARE, _MOST_WITHHELD / np.count_nonzero(network.degrees))
     rest, lost, withheld = ranking.hide_proteins(rest, int(rng.integers(2**31)), share)
-    evidence = Evidence(rest, background | survey.topology(rest))
+    evidence = Evidence(rest, survey.anonymous(background, withheld[::2]) | survey.topology(rest))
     found = sample(evidence, *evidence.candidates(), np.concatenate([hidden, lost]), rng)
     return found._replace(withheld=ranking.touching(found.pairs, withheld))
 

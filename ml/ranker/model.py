@@ -26,6 +26,8 @@ from ppigraph.ml.ranker.reasons import Foreigners, Witness
 MIN_INTERACTIONS, MAX_PROTEINS = 200, 100_000
 _MOST = {"folds": folds.MOST_FOLDS, "epochs": 100, "networks": 16}
 _BATCH = 250_000  # a batch explores each of its proteins afresh, so a large one is cheaper for each pair
+_EPOCHS = 3
+_FEW_EDGES = 10_000  # with more, one network is about as steady as the next
 _BLOCK, _EXPLAINED = 2 * _BATCH, 65_536
 
 _backgrounds: WeakKeyDictionary[Data, dict[int, survey.Tables]] = WeakKeyDictionary()
@@ -47,17 +49,17 @@ def _check_size(network: Network) -> None:
             f"The ranker takes {MAX_PROTEINS:,} proteins of one species at most, not {len(network):,}. "
             "Load a reference proteome, with one sequence for each gene."
         )
-    connected = np.count_nonzero(network.degrees)
-    needed, memory = 4 * connected**2 + 4000 * len(network.edges[:500_000]), psutil.virtual_memory().total
+    needed = 4 * survey.ease_size(network) ** 2 + 4000 * len(network.edges[:500_000])
+    memory = psutil.virtual_memory().total
     if needed > memory:
         raise ModelError(
-            f"Training on {connected:,} interacting proteins needs about {needed / 1e9:.0f} GB of memory, "
-            f"and this machine has {memory / 1e9:.0f}. Use a larger one, or load fewer interactions."
+            f"Training on {len(network.edges):,} interactions needs about {needed / 1e9:.0f} GB of memory, "
+            f"and this machine has {memory / 1e9:.0f}. Use a larger one, or load fewer of them."
         )
 
 
 class Ranker(Model):
-    """Settings: `folds` and `epochs` follow the network's size unless given; `networks` are averaged."""
+    """The settings `folds`, `epochs` and `networks` follow the number of edges unless given."""
 
     kind = "ranker"
     needs = frozenset({"homology"})
@@ -93,33 +95,37 @@ class Ranker(Model):
         np.savez(folder / f"fold-{part}.npz", *folds.examples(visible, background, part, self.seed))
 
     def finish(self, data: Data, folder: Path) -> None:
-        self._learn(data, [folder / f"fold-{part}.npz" for part in range(self.parts(data))])
+        expected = self._learn(data, [folder / f"fold-{part}.npz" for part in range(self.parts(data))])
         self._survey(data, survey.topology(data.network))
+        self.candidates, promise = self.evidence.candidates()
+        likeliest = self.candidates[np.argsort(-promise, kind="stable")[: 3 * len(expected) + _BATCH // 2]]
+        self.line = calibration.match_line(self._log_odds(self.evidence, likeliest), expected)
 
-    def _learn(self, data: Data, files: list[Path]) -> None:
-        """Learn from the folds, take the held-out figures, and only then learn from those edges too."""
+    def _learn(self, data: Data, files: list[Path]) -> np.ndarray:
+        """Learn from the folds, take the held-out figures, and only then learn from those edges too.
+
+        Gives the chances that the test found for the best pairs that are still unknown.
+        """
         visible, hidden, background = self._held_out(data)
         baselines = {name: Baseline(name, visible).judge(hidden, self.seed)["ap"] for name in ("L3", "MPS")}
         evidence = Evidence(visible, background | survey.topology(visible))
         examples = Examples.joined(map(_read_fold, files))
-        # Few edges are soon learnt by heart, but any network needs some hundred steps to settle.
-        epochs = max(min(round(len(data.network.edges) / 9000), 5), 1 + 100_000 // len(examples.pairs))
-        epochs = self.settings.get("epochs", epochs)
-        self.judge = Judge.untrained(examples, self.settings.get("networks", 4), self.seed)
-        self.judge = self.judge.trained(examples, epochs, self.seed)
+        # However small the network, the learner needs some hundred steps to settle.
+        epochs = self.settings.get("epochs", max(_EPOCHS, 1 + 100_000 // len(examples.pairs)))
+        networks = self.settings.get("networks", 4 if len(data.network.edges) < _FEW_EDGES else 2)
+        self.judge = Judge.untrained(examples, networks, self.seed).trained(examples, epochs, self.seed)
 
         pairs, promise = evidence.candidates()
         log_odds, hit = self._log_odds(evidence, pairs), ranking.among(pairs, hidden)
-        scores = calibration.chances_of_missing(log_odds, calibration.fit_line(log_odds, hit, len(hidden)))
-        figures = ranking.judge(pairs, log_odds, hidden, self.seed)
-        self.metrics = {**figures, "baselines": baselines, **calibration.tables(scores, hit, of_missing=True)}
+        line = calibration.fit_line(log_odds, hit, len(hidden))
+        tables = calibration.tables(calibration.chances_of_missing(log_odds, line), hit, of_missing=True)
+        self.metrics = {**ranking.judge(pairs, log_odds, hidden, self.seed), "baselines": baselines, **tables}
 
         examples = examples.only(~ranking.among(examples.pairs, hidden))
         rng = np.random.default_rng([self.seed, 3])
         examples = Examples.joined([examples, folds.sample(evidence, pairs, promise, hidden, rng)])
-        self.judge = self.judge.trained(examples, epochs, self.seed + 1)
-        best = np.argsort(-log_odds, kind="stable")[: 20 * len(hidden)]
-        self.line = calibration.fit_line(self._log_odds(evidence, pairs[best]), hit[best], len(hidden))
+        self.judge = self.judge.trained(examples, max(1, 2 * epochs // 3), self.seed + 1)
+        return calibration.expected_chances(log_odds[~hit], line, len(hidden))
 
     def _survey(self, data: Data, topology: survey.Tables) -> None:
         self.network, self.foreigners = data.network, Foreigners.of(data)

@@ -1,5 +1,6 @@
 """Sentences for the evidence behind a score. Each states only what the network holds."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from ppigraph.ml.model import Data
 from ppigraph.ml.network import KIND_BITS
 from ppigraph.ml.ranker.evidence import Evidence
-from ppigraph.ml.ranker.features import Group
+from ppigraph.ml.ranker.features import LIKE_IN_NAME, Group
 from ppigraph.ml.ranker.paths import Journeys
 
 _MOST_STATEMENTS = 2
@@ -58,7 +59,7 @@ class Witness:
         for row, always, pair in zip(
             said.tolist(), known_elsewhere, self.evidence.ordered(pairs).tolist(), strict=True
         ):
-            leading = [*filter(None, row)][:_MOST_STATEMENTS]
+            leading = [*dict.fromkeys(filter(None, row))][:_MOST_STATEMENTS]
             parts = dict.fromkeys(filter(None, [*leading, always]))
             reasons.append(("; ".join(parts) or f"No evidence favours {self._both(*pair)}") + ".")
         return reasons
@@ -71,6 +72,8 @@ class Witness:
             Group.HOMOLOGY: self._homology,
             Group.FOREIGN: self._foreign,
             Group.SEQUENCE: self._sequence,
+            Group.NAMES: self._names,
+            Group.PLACES: self._places,
             Group.STUDIES: self._studies,
             Group.TRAITS: self._traits,
         }[group]
@@ -88,8 +91,11 @@ class Witness:
         binds = min(one, other) * len(self.labels) + max(one, other) in self._binary
         return f"{'binds' if binds else 'interacts with'} {self.labels[other]}"
 
+    def _follow(self, pairs: np.ndarray, steps: str, measure: str) -> np.ndarray:
+        return self.evidence.follow(Journeys(pairs, back=False), steps)[measure][0]
+
     def _measure(self, pairs: np.ndarray, steps: str, measure: str) -> list[int]:
-        return self.evidence.follow(Journeys(pairs, back=False), steps)[measure][0].astype(int).tolist()
+        return self._follow(pairs, steps, measure).astype(int).tolist()
 
     def _best(self, pairs: np.ndarray, steps: str, *, jaccard: bool = False) -> np.ndarray:
         """Each pair's strongest path as (start, last stop, end); the stop is -1 where there is no path."""
@@ -129,7 +135,7 @@ class Witness:
 
     def _homology(self, pairs: np.ndarray) -> Iterator[str]:
         label, loops = self.labels, self.network.self_interacting
-        related = self.evidence.follow(Journeys(pairs, back=False), "same homologues none")["direct"][0] > 0
+        related = self._follow(pairs, "same homologues none", "direct") > 0
         columns = (
             pairs.tolist(),
             self._best(pairs, "same homologues edges").tolist(),
@@ -158,9 +164,27 @@ class Witness:
         return self._lookalike(pairs, self.lookalikes, way)
 
     def _lookalike(self, pairs: np.ndarray, table: str, way: str) -> Iterator[str]:
-        for start, stop, end in self._best(pairs, f"same {table} edges").tolist():
-            alike = f"{self.labels[stop]}, which is like {self.labels[start]} {way}"
-            yield f"{alike}, {self._edge(stop, end)}" if stop >= 0 else ""
+        """A homologue is called one whatever it is like, so that a reason does not tell of one path twice."""
+        paths = self._best(pairs, f"same {table} edges")
+        related = self._follow(np.maximum(paths[:, :2], 0), "same homologues none", "direct") > 0
+        for (start, stop, end), akin in zip(paths.tolist(), related.tolist(), strict=True):
+            one, other = self.labels[start], self.labels[stop]
+            alike = f"{one}'s homologue {other}" if akin else f"{other}, which is like {one} {way},"
+            yield f"{alike} {self._edge(stop, end)}" if stop >= 0 else ""
+
+    def _names(self, pairs: np.ndarray) -> Iterator[str]:
+        alike = self._follow(pairs, "same words words", "sum") >= LIKE_IN_NAME
+        through = self._lookalike(pairs, "like_in_name", "in name")
+        for pair, directly, otherwise in zip(pairs.tolist(), alike.tolist(), through, strict=True):
+            yield f"{self._both(*pair)} have similar names" if directly else otherwise
+
+    def _places(self, pairs: np.ndarray) -> Iterator[str]:
+        places = self.network.compartments
+        members = Counter(place for own in places for place in own)
+        for one, other in pairs.tolist():
+            shared = [place for place in reversed(places[one]) if place in places[other]]
+            rarest = min(shared, key=members.__getitem__, default="")
+            yield rarest and f"{self._both(one, other)} share the location {rarest}"
 
     def _studies(self, pairs: np.ndarray) -> Iterator[str]:
         counts = self._measure(pairs, "same studied studied", "sum")

@@ -4,35 +4,51 @@ import numpy as np
 from scipy import sparse
 
 from ppigraph.ml.compiled import each, spans
-from ppigraph.ml.descriptors.residues import Residues
 from ppigraph.ml.model import Data
 from ppigraph.ml.network import Network
-from ppigraph.ml.ranker.matrices import identity, invert, scaled, strongest
+from ppigraph.ml.ranker import likeness
+from ppigraph.ml.ranker.matrices import identity, invert, scaled, strongest, unit_rows
 
 Tables = dict[str, sparse.csr_array]
 
-EASE_MAX_PROTEINS = 20_000  # the best connected; their dense square takes 1.6 GB
+_EASE_LEAST, _EASE_SHARE = 3000, 0.3  # of the best connected proteins; more find no more
 _PENALTY = 40
-_HOMOLOGUES, _FOREIGN_HOMOLOGUES, _LOOKALIKES, _PEERS = 100, 20, 30, 100
+_ANNOTATIONS = ("words", "namesakes", "places", "places_profile")
+_HOMOLOGUES, _FOREIGN_HOMOLOGUES, _PEERS = 100, 20, 100
 
 
 def background(data: Data) -> Tables:
     """What does not depend on the species' own edges."""
-    size, connected = len(data.network), data.network.degrees > 0
+    size, connected, sample = len(data.network), data.network.degrees > 0, likeness.typical(data.network)
     nothing = sparse.csr_array((size, size), dtype=np.float32)
     homology = nothing if data.homology is None else _closest(data.homology, _HOMOLOGUES)
     foreign = [
         _closest(scaled(other.homology, columns=other.network.degrees > 0), _FOREIGN_HOMOLOGUES)
         for other in data.relatives
     ]
+    words, places = likeness.words(data.network), unit_rows(likeness.memberships(data.network.compartments))
+    composition, language, location = (
+        likeness.standardised(vectors, sample)
+        for vectors in (
+            likeness.composition(data.network),
+            np.zeros((size, 1)) if data.language is None else data.language,
+            places.toarray(),
+        )
+    )
     return {
         "homology": homology.maximum(homology.T).tocsr(),
         "foreign": sparse.hstack([nothing[:, :0], *foreign], "csr"),
         "foreign_edges": sparse.block_diag(
             [nothing[:0, :0], *(other.network.adjacency for other in data.relatives)], "csr"
         ),
-        "composition": _nearest(_composition(data.network), connected),
-        "language": nothing if data.language is None else _nearest(data.language, connected),
+        "composition": likeness.nearest(composition, connected),
+        "composition_profile": likeness.profiles(composition, sample),
+        "language": likeness.nearest(language, connected),
+        "language_profile": likeness.profiles(language, sample),
+        "words": words,
+        "namesakes": likeness.nearest(words, connected),
+        "places": places,
+        "places_profile": likeness.profiles(location, sample),
     }
 
 
@@ -41,6 +57,12 @@ def topology(network: Network) -> Tables:
     either = (peers + peers.T).sign()
     overlap = each(lambda rows: (edges[rows] @ edges) * either[rows], spans(len(network), 512))
     return {"ease": _ease(network), "peers": peers, "overlap": sparse.vstack(overlap, "csr")}
+
+
+def anonymous(tables: Tables, proteins: np.ndarray) -> Tables:
+    """The `background` if nothing were known of some proteins but their sequences."""
+    named = ~np.isin(np.arange(tables["words"].shape[0]), proteins)
+    return tables | {name: scaled(tables[name], named) for name in _ANNOTATIONS}
 
 
 def widened(tables: Tables, size: int) -> Tables:
@@ -56,33 +78,16 @@ def _closest(homology: sparse.csr_array, count: int) -> sparse.csr_array:
     return strongest(lambda block: homology[block].toarray(), np.full(rows, count), width)
 
 
-def _composition(network: Network) -> np.ndarray:
-    """Roots of the shares of residues and residue pairs, with short sequences drawn towards the average."""
-    residues = Residues(network.sequences, 1, keep_unknown=True)
-    parts = []
-    for width, prior, weight in ((1, 20, 1), (2, 50, 0.7)):
-        counts = residues.windows(width).reshape(len(network), -1).astype(np.float32)
-        usual = counts[network.degrees > 0].sum(axis=0)
-        counts += prior * usual / max(usual.sum(), 1)
-        parts.append(weight * np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)))
-    return np.hstack(parts) * (residues.lengths > 0)[:, None]
-
-
-def _nearest(vectors: np.ndarray, connected: np.ndarray) -> sparse.csr_array:
-    """Squared cosines to each protein's nearest connected others. A row of zeros stands for no vector."""
-    known = np.count_nonzero(vectors, axis=1) > 0
-    centre = vectors[connected].sum(axis=0) / max(known[connected].sum(), 1)
-    centred = ((vectors - centre) * known[:, None]).astype(np.float32)
-    centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-4)
-    size, targets = len(vectors), centred.T * connected
-    counts = np.where(known, _LOOKALIKES, 0)
-    return strongest(lambda rows: centred[rows] @ targets, counts, size, without=identity(size)).power(2)
+def ease_size(network: Network) -> int:
+    """How many proteins EASE covers. It holds their dense square."""
+    connected = int(np.count_nonzero(network.degrees))
+    return min(connected, max(_EASE_LEAST, int(_EASE_SHARE * connected)))
 
 
 def _ease(network: Network) -> sparse.csr_array:
     """EASE (Steck 2019): a ridge regression of each protein's partners on every other protein's."""
     size, degrees = len(network), network.degrees
-    core = np.sort(np.argsort(-degrees, kind="stable")[: min(EASE_MAX_PROTEINS, np.count_nonzero(degrees))])
+    core = np.sort(np.argsort(-degrees, kind="stable")[: ease_size(network)])
     partners = network.adjacency[:, core]
     weights, back = np.zeros((len(core), len(core)), np.float32), partners.T.tocsr()
     each(lambda rows: (back[rows] @ partners).toarray(out=weights[rows]), spans(len(core), 512))

@@ -34,6 +34,8 @@ def whole():
         [f"P{number}" for number in range(300)],
         edges,
         sequences=[sequence or "" for sequence in species.sequences],
+        names=[f"Subunit {number} of complex {number // 3 + 1000}" for number in range(300)],
+        compartments=[["Cell", f"Place{number % 4}"] * (number % 5 > 0) for number in range(300)],
         self_interacting=rng.random(300) < 0.2,
         kinds=rng.choice(list(KIND_BITS.values()), len(edges)).astype(np.uint8),
         publications=sparse.csr_array(rng.random((len(edges), 200)) < 0.005),
@@ -72,6 +74,33 @@ def test_proteins_without_edges_get_their_partners(model, split):
     _, _, lost, newcomers = split
 
     assert ranking.hit_rate(*ranking.predictions(model), lost, newcomers) > 0.6
+
+
+@pytest.mark.parametrize("known", ["names", "compartments"])
+def test_a_name_or_a_location_alone_leads_to_a_new_proteins_partners(known):
+    pairs = np.column_stack(np.triu_indices(400, 1))
+    edges = pairs[
+        (pairs[:, 0] // 10 == pairs[:, 1] // 10) & (np.random.default_rng(0).random(len(pairs)) < 0.6)
+    ]
+    places = [f"complex{number // 10}" for number in range(400)]
+    given = {"names": places, "compartments": [[place] for place in places]}
+    network = Network.of(list(map(str, range(400))), edges, **{known: given[known]})
+    rest, lost, newcomers = ranking.hide_proteins(network, 0)
+
+    model = Ranker(folds=6, networks=1).fit(Data(rest))
+
+    assert ranking.hit_rate(*ranking.predictions(model), lost, newcomers) > 0.9
+
+
+def test_a_reason_tells_of_no_path_twice(model):
+    pairs, scores = ranking.predictions(model)
+
+    reasons = model.reasons(pairs[np.argsort(-scores)[:500]])
+
+    assert any("'s homologue" in reason for reason in reasons)
+    assert not any(
+        re.search(r"(P\d+)'s homologue (P\d+) .*; \2, which is like \1 ", each) for each in reasons
+    )
 
 
 def test_a_species_without_edges_is_predicted_from_its_relative(model, whole, data):
@@ -174,6 +203,10 @@ def test_every_statement_is_true(model, data):
         ),
         rf"P(\d+), which is like P(\d+) in [a-z ]+, {verb} P(\d+)": lambda ends, x, a, v, b: (
             {a, b} == ends and edge(v, x, b)
+        ),
+        r"P(\d+) and P(\d+) have similar names": lambda ends, a, b: {a, b} == ends and a // 3 == b // 3,
+        r"P(\d+) and P(\d+) share the location (\w+)": lambda ends, a, b, place: (
+            {a, b} == ends and all(place in network.compartments[end] for end in ends)
         ),
         r"(\d+) publications? reports? interactions of both P(\d+) and P(\d+)": lambda ends, count, a, b: (
             {a, b} == ends and count == len(papers[a] & papers[b])
@@ -294,8 +327,9 @@ def test_calibration_undoes_overconfidence():
     true = rng.normal(-3, 1.5, 100_000)
     hit = rng.random(len(true)) < special.expit(true)
 
-    scores = calibration.chances(1.5 * true + 2, calibration.fit_line(1.5 * true + 2, hit, hit.sum()))
+    slope, intercept = calibration.fit_line(1.5 * true + 2, hit, hit.sum())
 
+    scores = special.expit(slope * (1.5 * true + 2) + intercept)
     tables = calibration.tables(scores, hit)
     assert all(band["observed"] == pytest.approx(band["score"], rel=0.25) for band in tables["calibration"])
     assert sum(band["pairs"] for band in tables["calibration"]) == len(true)
@@ -304,6 +338,18 @@ def test_calibration_undoes_overconfidence():
         "pairs": (scores >= 0.5).sum(),
         "precision": hit[scores >= 0.5].mean(),
     }
+
+
+def test_evidence_that_grows_for_every_pair_raises_no_score():
+    misses = np.random.default_rng(0).normal(-5, 1.5, 50_000)
+    expected = calibration.expected_chances(misses, np.array([1.0, 0.0]), 1000)
+
+    plain, inflated = (
+        np.sort(calibration.chances_of_missing(log_odds, calibration.match_line(log_odds, expected)))[-1000:]
+        for log_odds in (misses, 1.2 * misses + 2)
+    )
+
+    assert inflated.sum() == pytest.approx(plain.sum(), rel=0.03)
 
 
 def test_a_score_is_the_chance_of_a_further_tenth_not_of_the_tenth_that_was_tested():
