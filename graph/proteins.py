@@ -63,9 +63,15 @@ def search(db: Database, words: list[str], taxon: int | None, top: int) -> list[
     )
 
 
-def sequences(db: Database, ids: list[str]) -> dict[str, str]:
-    cypher = "MATCH (p:Protein) WHERE p.id IN $ids RETURN collect([p.id, coalesce(p.sequence, '')]) AS rows"
-    return dict(db.read(cypher, ids=ids)[0]["rows"])
+def descriptions(db: Database, ids: list[str]) -> dict[str, list[str]]:
+    """Each protein's sequence, gene and name; empty where unknown."""
+    [found] = db.read(
+        f"""MATCH (p:Protein) WHERE p.id IN $ids
+        WITH p, [p.sequence, {gene_of("p")}, p.name] AS parts
+        RETURN collect([p.id, [part IN parts | coalesce(part, '')]]) AS rows""",
+        ids=ids,
+    )
+    return dict(found["rows"])
 
 
 def partners(db: Database, protein: str, top: int | None) -> list[Row]:
@@ -112,11 +118,12 @@ def nearest(db: Database, protein: str, vector: str, top: int) -> list[Row]:
 
 def incomplete(db: Database) -> list[Row]:
     """Proteins without a sequence or a name, best connected first."""
-    return db.read(
+    [found] = db.read(
         """MATCH (p:Protein) WHERE p.length IS NULL OR (p.name IS NULL AND p.label = p.id)
-        RETURN p.id AS id, p.taxon AS taxon, COUNT { (p)-[:INTERACTS_WITH]-() } AS interactions,
-               CASE WHEN p.length IS NOT NULL THEN 'name'
-                    WHEN p.name IS NULL AND p.label = p.id THEN 'sequence and name'
-                    ELSE 'sequence' END AS lacks
-        ORDER BY interactions DESC, id"""
+        WITH p, COUNT { (p)-[:INTERACTS_WITH]-() } AS interactions ORDER BY interactions DESC, p.id
+        RETURN collect(p {.id, .taxon, interactions, lacks:
+            CASE WHEN p.length IS NOT NULL THEN 'name'
+                 WHEN p.name IS NULL AND p.label = p.id THEN 'sequence and name'
+                 ELSE 'sequence' END}) AS rows"""
     )
+    return found["rows"]

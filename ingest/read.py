@@ -7,6 +7,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 import polars as pl
 
@@ -44,15 +45,30 @@ def _recognise(file: InputFile) -> ModuleType:
     )
 
 
+class Described(NamedTuple):
+    """What a model can go by for a protein that it has not seen. Any part may be empty."""
+
+    sequence: str
+    gene: str
+    name: str
+
+
 def read_sequences(path: Path | str) -> dict[str, str]:
-    """A FASTA file's protein sequences by id, in file order. `sp|P12345|NAME` is P12345."""
+    return {id_: protein.sequence for id_, protein in read_proteins(path).items()}
+
+
+def read_proteins(path: Path | str) -> dict[str, Described]:
+    """A FASTA file's proteins by id, in file order. `sp|P12345|NAME` is P12345."""
     file = InputFile(path)
     if not fasta.recognises(file):
         raise file.error("this is not FASTA: each sequence needs a line such as >name above it")
     records = fasta.records(file)
     if empty := [record.id for record in records if not record.sequence]:
         log.warning("%s: left out %d header(s) with no sequence, such as %s", path, len(empty), empty[0])
-    return {record.id: record.sequence for record in records if record.sequence}
+    headers = ((record, *record.parsed_header()) for record in records if record.sequence)
+    return {
+        record.id: Described(record.sequence, tags.get("GN", ""), name) for record, _, name, tags in headers
+    }
 
 
 def read_pairs(path: Path | str) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import polars as pl
 
 from ppigraph.graph import proteins
 from ppigraph.graph.reading import consistently
+from ppigraph.ingest.read import Described
 from ppigraph.ml.model import load_model
 from ppigraph.ml.ranker.explanation import explanation
 from ppigraph.ml.ranker.model import Ranker
@@ -31,8 +32,8 @@ def explain_pair(site: Site, a: str, b: str, taxon: int | None, paths: int) -> p
     stored = active_model(db, first.taxon)
     model = load_model(folder_of(site, stored))
     if new := [each.id for each in (first, second) if each.id not in model.network.index]:
-        sequences = proteins.sequences(db, new)
-        model = with_newcomers(site, model, sequences, stored["parameters"]["language_model"])
+        newcomers = {id_: Described(*parts) for id_, parts in proteins.descriptions(db, new).items()}
+        model = with_newcomers(site, model, newcomers, stored["parameters"]["language_model"])
 
     pair = np.array([[model.network.index[first.id], model.network.index[second.id]]])
     if model.network.knows(pair)[0]:

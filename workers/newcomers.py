@@ -11,7 +11,7 @@ from ppigraph.graph.database import Database, Row
 from ppigraph.graph.interactome import gene_columns
 from ppigraph.graph.models import modelled_taxa
 from ppigraph.graph.reading import consistently
-from ppigraph.ingest.read import read_sequences
+from ppigraph.ingest.read import Described, read_proteins
 from ppigraph.ml.compiled import spans
 from ppigraph.ml.model import Model, load_model
 from ppigraph.workers.errors import JobError
@@ -33,16 +33,16 @@ def active_model(db: Database, taxon: int | None) -> Row:
 
 
 def with_newcomers(
-    site: Site, model: Model, sequences: Mapping[str, str], language_model: str | None
+    site: Site, model: Model, newcomers: Mapping[str, Described], language_model: str | None
 ) -> Model:
     """A copy whose network ends with these proteins, without edges. Nothing is stored."""
-    old, count = model.network, len(sequences)
+    old, count = model.network, len(newcomers)
     network = replace(
         old,
-        ids=[*old.ids, *sequences],
-        labels=[*old.labels, *sequences],
-        names=old.names + [""] * count,
-        sequences=[*old.sequences, *sequences.values()],
+        ids=[*old.ids, *newcomers],
+        labels=old.labels + [protein.gene or id_ for id_, protein in newcomers.items()],
+        names=old.names + [protein.name for protein in newcomers.values()],
+        sequences=old.sequences + [protein.sequence for protein in newcomers.values()],
         compartments=old.compartments + [[]] * count,
         families=old.families + [[]] * count,
         self_interacting=np.pad(old.self_interacting, (0, count)),
@@ -54,7 +54,7 @@ def with_newcomers(
 
 def partners_of_sequences(site: Site, fasta: Path, taxon: int | None, top: int) -> pl.DataFrame:
     """The `top` best of a species' proteins for each sequence, in the file's order."""
-    sequences = read_sequences(fasta)
+    sequences = read_proteins(fasta)
     if not 1 <= len(sequences) <= MAX_SEQUENCES:
         raise JobError(
             f"{fasta} has {len(sequences):,} sequences; give from 1 to {MAX_SEQUENCES:,} at a time."

@@ -15,7 +15,7 @@ from ppigraph.graph.database import Database, Row
 from ppigraph.graph.models import read_models
 from ppigraph.graph.reading import consistently
 from ppigraph.ingest.identifiers import bare_id
-from ppigraph.ingest.read import read_pair_batches, read_sequences
+from ppigraph.ingest.read import Described, read_pair_batches, read_proteins
 from ppigraph.ml.model import Model, load_model, model_class
 from ppigraph.workers.errors import JobError
 from ppigraph.workers.naming import find_proteins, why_not_found
@@ -28,7 +28,9 @@ log = logging.getLogger(__name__)
 
 Pairs = Path | list[tuple[str, str]]
 
-_MEANINGS = {"name": pl.String, "id": pl.String, "taxon": pl.Int64, "sequence": pl.String}
+_MEANINGS = pl.Schema(
+    {"name": pl.String(), "id": pl.String(), "taxon": pl.Int64(), "described": pl.List(str)}
+)
 _OBSTACLE = (
     pl.when(pl.col("id_a").is_null() | pl.col("id_b").is_null())
     .then(pl.lit("an unknown protein"))
@@ -60,7 +62,7 @@ class _Scorer:
 
     site: Site
     stored: Row
-    asked: pl.DataFrame  # the id and sequence of every protein that it may be asked about
+    asked: pl.DataFrame  # the id and description of every protein that it may be asked about
 
     @cached_property
     def _model(self) -> Model:
@@ -68,8 +70,9 @@ class _Scorer:
 
     @cached_property
     def _extended(self) -> Model:
-        new = {id_: sequence for id_, sequence in self.asked.rows() if id_ not in self._model.network.index}
-        if blank := [id_ for id_, sequence in new.items() if not sequence]:
+        known = self._model.network.index
+        new = {id_: Described(*parts) for id_, parts in self.asked.rows() if id_ not in known}
+        if blank := [id_ for id_, protein in new.items() if not protein.sequence]:
             log.warning("Unknown to the model, and without a sequence to go by: %s.", some_of(blank))
         return with_newcomers(self.site, self._model, new, self.stored["parameters"]["language_model"])
 
@@ -103,19 +106,20 @@ def _first_lines(pairs: Pairs) -> dict[str, int]:
 
 
 def _meanings(
-    db: Database, names: Iterable[str], given: Mapping[str, str], taxon: int | None
+    db: Database, names: Iterable[str], given: Mapping[str, Described], taxon: int | None
 ) -> pl.DataFrame:
     """A row for each name that means one stored protein, or has a sequence in `given`."""
     found = find_proteins(db, names, taxon)
-    stored = proteins.sequences(db, [matches[0].id for matches in found.values() if len(matches) == 1])
+    stored = proteins.descriptions(db, [matches[0].id for matches in found.values() if len(matches) == 1])
     rows = []
     for name, matches in found.items():
-        sequence = given.get(bare_id(name))
+        own = given.get(bare_id(name))
         id_, _, species = matches[0] if len(matches) == 1 else ("", None, None)
-        if id_ and (not sequence or stored[id_] in (sequence, "")):
-            rows.append((name, id_, species, sequence or stored[id_]))
-        elif sequence:  # the user's own sequence, even where a stored protein has its name
-            rows.append((name, f"{bare_id(name)} (new)", species, sequence))
+        sequence, *names = stored.get(id_, [""])
+        if id_ and (not own or sequence in (own.sequence, "")):
+            rows.append((name, id_, species, [own.sequence if own else sequence, *names]))
+        elif own:  # the user's own sequence, even where a stored protein has its name
+            rows.append((name, f"{bare_id(name)} (new)", species, list(own)))
     return pl.DataFrame(rows, _MEANINGS, orient="row").sort("id")
 
 
@@ -129,7 +133,7 @@ def score_pairs(
     skip_unknown: bool = False,
 ) -> Iterator[pl.DataFrame]:
     """Batches with columns a, b and score. A pair that no model can score has none, and is counted."""
-    lines, given = _first_lines(pairs), read_sequences(fasta) if fasta else {}
+    lines, given = _first_lines(pairs), read_proteins(fasta) if fasta else {}
     db, taxon = site.existing_db, taxon and species_of(taxon)
     models, meanings = consistently(
         db, lambda: (choose_models(read_models(db), kind), _meanings(db, lines, given, taxon))
@@ -154,7 +158,7 @@ def score_pairs(
     scorers = {}
     for own, stored in models.items():
         is_other = pl.col("taxon").is_in([other for other in models if other != own]).fill_null(False)
-        scorers[own] = _Scorer(site, stored, meanings.filter(~is_other).select("id", "sequence"))
+        scorers[own] = _Scorer(site, stored, meanings.filter(~is_other).select("id", "described"))
 
     if stand_in and (strangers := sorted(set(meanings["taxon"].drop_nulls()) - models.keys())):
         names = some_of([species_label(each) for each in strangers], 3)

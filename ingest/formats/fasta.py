@@ -28,6 +28,12 @@ class Record(NamedTuple):
     header: str
     sequence: str
 
+    def parsed_header(self) -> tuple[str, str, dict[str, str]]:
+        """The id as written, the protein's name, and UniProt's tags such as GN."""
+        written, *rest = self.header.split(maxsplit=1)
+        name, *tagged = _UNIPROT_TAG.split(" " + "".join(rest))
+        return written, name.strip(), dict(zip(tagged[::2], map(str.strip, tagged[1::2]), strict=True))
+
 
 def recognises(file: InputFile) -> bool:
     lines = [line.strip() for line in file.head if not line.startswith(_COMMENT)]
@@ -104,9 +110,7 @@ def _blocks(file: InputFile) -> Iterator[tuple[int, str, str]]:
 def _entry(record: Record, options: Options) -> Entry | str:
     if not record.sequence:
         return "a header with no sequence"
-    written, *rest = record.header.split(maxsplit=1)
-    description, *tagged = _UNIPROT_TAG.split(" " + "".join(rest))
-    tags = dict(zip(tagged[::2], (value.strip() for value in tagged[1::2]), strict=True))
+    written, name, tags = record.parsed_header()
     taxon = parse_taxon(tags.get("OX", "")) or species_named(tags.get("OS", "")) or options.taxon
     uniprot, accession = _UNIPROT_ID.fullmatch(written), accession_of(record.id)
     if uniprot and accession:
@@ -118,6 +122,6 @@ def _entry(record: Record, options: Options) -> Entry | str:
         )
     else:
         entry = named_entry(record.id, taxon)
-    entry.name, entry.sequence = description.strip(), record.sequence
+    entry.name, entry.sequence = name, record.sequence
     annotations.add_gene_names(entry, [tags["GN"]] if tags.get("GN") else [])
     return entry

@@ -51,7 +51,7 @@ def test_a_new_sequence_gets_the_partners_of_its_homologue_and_is_not_stored(exa
         "WITH p, collect(q.id) AS partners "
         "RETURN p.sequence, partners ORDER BY size(partners) DESC, p.id LIMIT 1"
     ).to_numpy()
-    copy = f">copy\n{sequence[10:]}\n"
+    copy = f">copy Simulated protein 7 GN=SIMG7\n{sequence[10:]}\n"
     (both := tmp_path / "both.fasta").write_text(f">odd\nMXUXK\n{copy}")
     (alone := tmp_path / "alone.fasta").write_text(copy)
     count = "MATCH (p:Protein) RETURN count(p)"

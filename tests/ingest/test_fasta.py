@@ -2,7 +2,7 @@ import pytest
 
 from ppigraph.ingest.errors import InputError
 from ppigraph.ingest.limits import MAX_SEQUENCE_LENGTH
-from ppigraph.ingest.read import read_sequences
+from ppigraph.ingest.read import read_proteins, read_sequences
 from support.samples import FASTA, stated, tables, written
 
 
@@ -47,6 +47,13 @@ def test_what_gives_no_entry_is_counted(read):
 )
 def test_variants_give_the_clean_file(read, vary):
     assert tables(read(vary(FASTA))) == tables(read(FASTA))
+
+
+def test_a_header_gives_the_gene_and_the_name(tmp_path):
+    proteins = read_proteins(written(tmp_path, ">bare\nMKW\n" + FASTA))
+
+    assert proteins["P00001"] == ("MKVLA", "ONE1", "NAD(+) kinase")
+    assert proteins["bare"] == ("MKW", "", "")
 
 
 def test_sequences_come_by_bare_id_in_file_order(tmp_path, caplog):
