@@ -105,8 +105,10 @@ class InputFile:
         for first, block in self.blocks(_HEAD_LENGTH):
             yield from enumerate(block.removesuffix("\n").split("\n"), first)
 
-    def field_batches(self, width: int, *, separator: str = "\t", header: bool) -> Iterator[pl.DataFrame]:
-        """The rows of a database's unquoted table, as `line` and `fields`, none of fewer than `width`."""
+    def field_batches(
+        self, width: int, *, separator: str = "\t", header: bool, or_wider: bool = False
+    ) -> Iterator[pl.DataFrame]:
+        """The rows of a database's unquoted table of `width` columns, as `line` and `fields`."""
         if self.head[-1].startswith('"'):
             raise self.error(f"the cells are in quotes, so {RESAVED}")
         for first, block in self.blocks(_BLOCK_LENGTH):
@@ -126,6 +128,9 @@ class InputFile:
             if short.height:
                 line, fields = short.row(0)
                 raise self.error(f"the row has {len(fields)} of {width} columns; {CUT}", line)
+            beyond = pl.col("fields").list.slice(width).list.join("").str.contains(r"\S")
+            if not or_wider and len(wide := rows.filter(beyond)):
+                raise self.error(f"the row has more than {width} columns, so {RESAVED}", wide["line"][0])
             yield rows
 
     def check_last_line(self) -> None:

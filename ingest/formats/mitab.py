@@ -29,8 +29,9 @@ _FEWEST_COLUMNS = 15
 _HEADER = re.compile(
     r"[#\s]*(unique )?id(entifier|\(s\)|s)?( for)?[ _]?(interactor[ _])?a *\t", re.IGNORECASE
 )
-_ITEMS = re.compile(r'(?:"[^"]*"|[^|])+')
-_ITEM = re.compile(r'(?:([^:"]*):)?(?:"([^"]*)"|([^(]*))(?:\("?(.*?)"?\))?')
+_QUOTED = r'(?:\\"|[^"])*'  # within quotes, the standard writes a quote as \"
+_ITEMS = re.compile(f'(?:"{_QUOTED}"|[^|])+')
+_ITEM = re.compile(rf'(?:([^:"]*):)?(?:"({_QUOTED})"|([^(]*))(?:\("?(.*?)"?\))?')
 
 
 def recognises(file: InputFile) -> bool:
@@ -56,7 +57,7 @@ def read(file: InputFile, options: Options) -> Contents:
     curators: set[str] = set()
     id_databases: set[str] = set()
     dates: set[str] = set()
-    for rows in file.field_batches(width, header=_has_header(file)):
+    for rows in file.field_batches(width, header=_has_header(file), or_wider=True):
         collector.add(
             rows,
             a=[field(column) for column in sides],
@@ -92,7 +93,7 @@ def _items(text: str) -> list[psimi.Item]:
         match = _ITEM.match(part.strip())
         if match and (value := (match[2] or match[3] or "").strip()) not in ("", "-"):
             database = match[1] or ("dip" if value.startswith("DIP-") else "")
-            items.append(psimi.Item(database.lower(), value, match[4] or ""))
+            items.append(psimi.Item(database.lower(), value.replace('\\"', '"'), match[4] or ""))
     return items
 
 

@@ -47,6 +47,13 @@ def test_biogrids_series(read, name, series, release):
     assert (contents.series, contents.release) == (series, release)
 
 
+def test_a_stray_tab_shifts_no_column_unseen(read):
+    shifted = samples.HPRD.replace("\t", "\t\t", 1)
+
+    with pytest.raises(InputError, match=r"line 2: the row has more than 8 columns"):
+        read(samples.HPRD.replace("\n", "\t\n") + shifted)
+
+
 def test_hprd_links_and_mappings_meet_at_its_ids(read):
     links, mappings = read(samples.HPRD, HPRD_NAME), read(samples.HPRD_MAPPINGS)
 

@@ -103,6 +103,12 @@ def test_names_keep_their_quotes_bars_and_backslashes(read):
     assert (entry["gene"], entry["orf"], entry["synonyms"]) == ("beta'(1)|x", "YAL001C", ["Dmel\\CG1"])
 
 
+def test_an_escaped_quote_ends_no_name(read):
+    entry = stated(read(mitab_row(c5='uniprotkb:"b\\"|x"(gene name)')), "P00001")
+
+    assert entry["gene"] == 'b"|x'
+
+
 def test_biogrid_is_keyed_by_its_own_ids(read):
     others = "biogrid:31|entrez gene/locuslink:ONE1|uniprot/swiss-prot:P00001|refseq:NP_000001"
     contents = read(mitab_row(a="entrez gene/locuslink:85", c3=others, source='psi-mi:"MI:0463"(biogrid)'))
