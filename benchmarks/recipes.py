@@ -23,6 +23,7 @@ _PARAMETERS = {
     "other": "SSB1",
     "location": "Nucleus",
     "family": "Protein kinase superfamily",
+    "pubmed": 11283351,
     "members": "ARP2,ARP3,ARC15,ARC18,ARC19,ARC35",
 }
 _OTHERWISE = {"between-families": {"other": "Cyclin family"}, "shortest-path": {"other": "COX4"}}

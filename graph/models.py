@@ -34,13 +34,6 @@ def active_models(db: Database, taxon: int | None = None) -> list[Row]:
     return [model for model in read_models(db, taxon) if model["status"] == "active"]
 
 
-def count_predictions(db: Database, taxon: int) -> int:
-    cypher = (
-        "MATCH (a:Protein {taxon: $taxon}) RETURN sum(COUNT { (a)-[:PREDICTED_INTERACTION]->() }) AS count"
-    )
-    return db.read(cypher, taxon=taxon)[0]["count"]
-
-
 def best_predictions(db: Database, model: str, top: int | None) -> list[list]:
     """Rows of `PREDICTION_COLUMNS`, by rank."""
     return db.read(

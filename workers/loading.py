@@ -4,6 +4,8 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
+import polars as pl
+
 from ppigraph.graph import proteins
 from ppigraph.graph.changes import writer
 from ppigraph.graph.database import Database, Row
@@ -58,7 +60,9 @@ def _plan(db: Database, files: list[Incoming], force: bool) -> dict[Incoming, _P
             continue
         assert picture
         release = file.as_release(len(releases) + 1)
-        picture, admitted = admit(picture, as_release(release), file.contents, file.path, force=force)
+        before = picture
+        picture, admitted = admit(before, as_release(release), file.contents, file.path, force=force)
+        _mention_new_sequences(file, before, admitted.difference)
         _mention_namesakes(release, releases)
         releases.append(release | admitted.counts)
         plans[file] = _Planned(releases[-1], admitted)
@@ -72,10 +76,20 @@ def _mention_namesakes(release: Row, earlier: list[Row]) -> None:
     same = [str(other["number"]) for other in earlier if other["file"] == release["file"]]
     if same and not release["whole"] and release["source"] not in ("UniProt", "UniProt REST"):
         log.info(
-            "The rows of the earlier %s (release %s) still count. To correct a file instead of adding to it, "
-            "take it back with `ppigraph releases undo` first, or load each version with the same --series.",
+            "The rows of the earlier %s (release %s) still count. "
+            "If this file corrects it, load it again with --replaces %s.",
             release["file"],
             ", ".join(same),
+            same[-1],
+        )
+
+
+def _mention_new_sequences(file: Incoming, before: Picture, changes: Difference) -> None:
+    """UniProt's files carry no date, so the last one loaded wins, and an older one must not do so unseen."""
+    both = changes.rows["proteins"].select("id", new="sequence").join(before.tables["proteins"], "id")
+    if ids := sorted(both.filter(pl.col("new") != pl.col("sequence"))["id"]):
+        log.warning(
+            "%s replaces the sequences of %s proteins: %s.", file.path.name, f"{len(ids):,}", some_of(ids)
         )
 
 
@@ -160,7 +174,7 @@ def _report_counts(context: Context, state: State, _: list) -> None:
 
 
 def _report(context: Context, state: State, _: list) -> None:
-    if not state.get("dry_run"):
+    if not state.get("dry_run") and any(row["added"] or row["changed"] for row in state["loaded"]):
         report_gaps(context.db)
 
 

@@ -4,7 +4,8 @@ import logging
 from datetime import UTC, datetime
 
 from ppigraph.graph.database import Row
-from ppigraph.graph.models import count_predictions, read_models
+from ppigraph.graph.models import read_models
+from ppigraph.graph.overview import of_species
 from ppigraph.graph.reading import consistently
 from ppigraph.ml.model import model_class
 from ppigraph.workers.errors import JobError
@@ -84,7 +85,7 @@ def _select(context: Context, state: State, _: list) -> State:
         models = [model for model in stored if model["taxon"] == taxon]
         active = next((model for model in models if model["status"] == "active"), None)
         if state.get("only_if_changed") and _is_current(context, models, data, asked):
-            lacks_edges = bool(active and count_predictions(db, taxon) != active["predictions"])
+            lacks_edges = bool(active and of_species(db, taxon)["predictions"] != active["predictions"])
             current.append(
                 {"id": (active or models[-1])["id"], "fingerprint": data, "lacks_edges": lacks_edges}
             )

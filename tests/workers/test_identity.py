@@ -34,6 +34,15 @@ def in_every_order(*paths, **options):
     return [row[0] for row in results[0][0]], results[0][1]
 
 
+def test_a_file_that_replaces_a_sequence_says_so(workspace, tmp_path, caplog):
+    workspace.ingest(uniprot(tmp_path / "new.tsv", {P1: {"Sequence": "MKV"}, P2: {"Sequence": "MAE"}}))
+    assert "replaces" not in caplog.text
+
+    workspace.ingest(uniprot(tmp_path / "old.tsv", {P1: {"Sequence": "MKW"}, P2: {"Sequence": "MAE"}}))
+
+    assert f"old.tsv replaces the sequences of 1 proteins: {P1}." in caplog.text
+
+
 def test_isoforms_chains_and_dip_ids_are_one_protein(tmp_path):
     full = dip(
         tmp_path / "Scere20150101.txt", [(node(5, f"{P1}-2"), 2), (node(6, f"{P1}-PRO_0000000001"), 3)]
