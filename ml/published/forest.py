@@ -10,7 +10,7 @@ from ppigraph.ml.compiled import compiled, each, spans, threads
 # Votes are multiples of this, so that they add up exactly in any order.
 _VOTE_STEP = 2.0**-10
 # Sizes at which the working arrays stay in the processor's cache.
-_PAIRS_AT_ONCE, _PAIRS_PER_THREAD, _TILE = 256, 16_384, 1536
+_PAIRS_AT_ONCE, _TILE = 256, 1536
 
 
 def side_by_side(vectors: np.ndarray, pairs: np.ndarray) -> np.ndarray:
@@ -58,10 +58,11 @@ class Forest(NamedTuple):
         """The mean vote for each pair, in the order given."""
         totals = np.zeros(len(pairs), np.float32)
 
-        def fill(rows: slice) -> None:
+        def fill(rows: np.ndarray) -> None:
             totals[rows] = _descend(self, vectors, pairs[rows].astype(np.int64))
 
-        each(fill, spans(len(pairs), _PAIRS_PER_THREAD))
+        by_protein = np.argsort(pairs[:, 0])  # pairs that share a vector read less memory
+        each(fill, (by_protein[rows] for rows in spans(len(pairs), _PAIRS_AT_ONCE)))
         return totals / len(self.roots)
 
     def grid(self, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
@@ -83,24 +84,23 @@ def _descend(forest: Forest, vectors: np.ndarray, proteins: np.ndarray) -> np.nd
     starts = proteins * width
     starts[:, 1] -= width  # the second protein's columns are numbered on from the first's
     totals = np.zeros(len(starts), np.float32)
-    pairs, nodes = np.empty(_PAIRS_AT_ONCE, np.uint32), np.empty(_PAIRS_AT_ONCE, np.uint32)
+    pairs, nodes = np.empty(len(starts), np.uint32), np.empty(len(starts), np.uint32)
     for root in roots:
-        for first in range(0, len(starts), _PAIRS_AT_ONCE):
-            going = min(_PAIRS_AT_ONCE, len(starts) - first)
+        going = len(starts)
+        for place in range(going):
+            pairs[place], nodes[place] = place, root
+        while going:
+            kept = 0
             for place in range(going):
-                pairs[place], nodes[place] = first + place, root
-            while going:
-                kept = 0
-                for place in range(going):
-                    pair, node = pairs[place], nodes[place]
-                    column = columns[node]
-                    value = values[np.uint64(starts[pair, np.uint8(column >= width)] + column)]
-                    child = children[node, np.uint8(value > thresholds[node])]
-                    arrived = child == node
-                    totals[pair] += votes[node] * arrived
-                    pairs[np.uint64(kept)], nodes[np.uint64(kept)] = pair, child
-                    kept += not arrived
-                going = kept
+                pair, node = pairs[place], nodes[place]
+                column = columns[node]
+                value = values[np.uint64(starts[pair, np.uint8(column >= width)] + column)]
+                child = children[node, np.uint8(value > thresholds[node])]
+                arrived = child == node
+                totals[pair] += votes[node] * arrived
+                pairs[np.uint64(kept)], nodes[np.uint64(kept)] = pair, child
+                kept += not arrived
+            going = kept
     return totals
 
 
