@@ -3,18 +3,21 @@
 import importlib.util
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from inputs import Input
+from inputs import Input, simulated
 from measuring import seconds_of
 
 import ppigraph
 from ppigraph.graph.database import Database
 from ppigraph.graph.walks import walk_graph
 from ppigraph.ml import homology
+from ppigraph.ml.compiled import spans
 from ppigraph.ml.descriptors.sets import describe
 from ppigraph.ml.network import Network
 from ppigraph.ml.published.forest import Forest, side_by_side
@@ -33,36 +36,51 @@ class Race(NamedTuple):
         return f"{self.job}\t{self.peer}\t{self.ours:.3g}\t{self.theirs:.3g}\t{self.theirs / self.ours:.1f}"
 
 
-def _loading(workspace: ppigraph.Workspace, release: Path) -> Race:
-    """Ours reads the file and keeps a ledger too; py2neo is handed the finished nodes and edges."""
-
-    def load() -> float:
-        if len(workspace.releases()):
-            workspace.releases_undo()
-        return seconds_of(lambda: workspace.ingest(release))
-
-    ours = min(load() for _ in range(3))
-    if not importlib.util.find_spec("py2neo"):
-        return Race("loading", "py2neo bulk merge")
+def _py2neo_merge(workspace: ppigraph.Workspace) -> Callable[[], None]:
+    """A bulk merge of what the graph holds now, in the batches that py2neo's manual advises."""
     from py2neo.bulk import merge_nodes, merge_relationships
 
     nodes = workspace.query("MATCH (p:Protein) RETURN p")["p"].tolist()
-    edges = (
-        workspace.query("MATCH (a)-[r:INTERACTS_WITH]->(b) RETURN a.id, properties(r), b.id")
-        .to_numpy()
-        .tolist()
-    )
-    graph, key = workspace.py2neo(), ("Protein", "id")
+    known = workspace.query("MATCH (a)-[r:INTERACTS_WITH]->(b) RETURN a.id, properties(r), b.id")
+    edges, graph, key = known.to_numpy().tolist(), workspace.py2neo(), ("Protein", "id")
 
     def merge() -> None:
-        merge_nodes(graph.auto(), nodes, key)
-        merge_relationships(graph.auto(), edges, "INTERACTS_WITH", start_node_key=key, end_node_key=key)
+        for rows in spans(len(nodes), 10_000):
+            merge_nodes(graph.auto(), nodes[rows], key)
+        for rows in spans(len(edges), 10_000):
+            merge_relationships(
+                graph.auto(), edges[rows], "INTERACTS_WITH", start_node_key=key, end_node_key=key
+            )
 
-    def their_load() -> float:
-        graph.run("MATCH (p:Protein) DETACH DELETE p")
-        return seconds_of(merge)
+    return merge
 
-    return Race("loading", "py2neo bulk merge", ours, min(their_load() for _ in range(3)))
+
+def _loading(workspace: ppigraph.Workspace, given: Input, title: str, rounds: int) -> Iterator[Race]:
+    """Ours reads the file and keeps a ledger too; py2neo is handed the finished nodes and edges.
+
+    They take turns, since the server gets faster as it runs. The graph is left empty.
+    """
+    peer = "py2neo bulk merge"
+    if not importlib.util.find_spec("py2neo"):
+        yield Race(title, peer)
+        return
+    releases = {"first release": given.files[0], "next release": given.next_release}
+    times = defaultdict(list)
+    for _ in range(rounds):
+        ours, merges = {}, {}
+        for name, file in releases.items():
+            if file:
+                ours[name], merges[name] = (
+                    seconds_of(partial(workspace.ingest, file)),
+                    _py2neo_merge(workspace),
+                )
+        for _ in ours:
+            workspace.releases_undo()
+        for name, merge in merges.items():
+            times[name].append((ours[name], seconds_of(merge)))
+        workspace.py2neo().run("MATCH (p:Protein) DETACH DELETE p")
+    for name, seconds in times.items():
+        yield Race(f"{title}, {name}", peer, *np.min(seconds, axis=0))
 
 
 def _walks(db: Database, network: Network, folder: Path) -> Iterator[Race]:
@@ -144,8 +162,9 @@ def _forest(network: Network) -> Race:
 def race_peers(yeast: Input, folder: Path) -> Iterator[Race]:
     with ppigraph.open(folder / "workspace") as workspace:
         try:
-            yield _loading(workspace, yeast.files[0])
-            workspace.ingest(yeast.files[1])
+            yield from _loading(workspace, yeast, "loading", 5)
+            yield from _loading(workspace, simulated(folder, 5000, 200_000), "200,000 generated rows", 2)
+            workspace.ingest(*yeast.files)
             db = workspace._site.db
             network = read_network(db)
             yield from _walks(db, network, folder)

@@ -139,7 +139,7 @@ def backtest(study: Study) -> Iterator[Row]:
 
 
 def names(study: Study) -> Iterator[Row]:
-    """A protein may have been renamed after a later discovery, so the backtest is repeated with older names."""
+    """A protein may be renamed after a discovery, so the backtest is repeated with older names."""
     later = study.network("DIP human")
     with study.dip():
         db = study.site.db
