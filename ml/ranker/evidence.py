@@ -1,5 +1,6 @@
 """A surveyed network, ready to describe any pair and to name the pairs worth a look."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -65,12 +66,7 @@ class Evidence:
         edges, ease = made["edges"], made["ease"] + made["ease"].T
         kin = made["close"] + made["wide"] + sparse.eye_array(*made["wide"].shape, dtype=np.float32)
         kin_edges, kin_back = kin @ made["all_edges"], kin.T.tocsr()
-        profiles, tastes = (
-            sparse.hstack([made[f"{name}_{side}"] for name in PROFILES]).toarray()
-            for side in ("profile", "taste")
-        )
         named = made["named_share"]
-        hubs = (made["damped"].sum(axis=1) / max(np.count_nonzero(degrees), 1) + 1e-6).astype(np.float32)
         scores = (
             (lambda rows: ease[rows].toarray(), 15 + 2 * degrees, 1),
             (lambda rows: (made["spread"][rows] @ edges).toarray(), 5 + degrees, 0.3),
@@ -80,7 +76,7 @@ class Evidence:
                 0.3,
             ),
             (lambda rows: (named[rows] @ edges + named[rows]).toarray(), 15 + degrees // 2, 0.3),
-            (lambda rows: profiles[rows] @ tastes.T + hubs, np.where(degrees > 0, _PICKS_EACH, 25), 0.1),
+            (self._by_profile(), np.where(degrees > 0, _PICKS_EACH, 25), 0.1),
         )
         known, picks = edges + identity(size), made["none"]
         thrift = min(1, _MOST_PICKS / sum(counts.sum() for _, counts, _ in scores))
@@ -91,6 +87,16 @@ class Evidence:
             picks = picks + found * (weight / max(found.sum(), 1e-6))
         upper = sparse.triu(picks + picks.T, k=1, format="csr").tocoo()
         return np.column_stack([upper.row, upper.col]).astype(np.int32), upper.data * upper.nnz / 3
+
+    def _by_profile(self) -> Callable[[slice], np.ndarray]:
+        """Scores from profiles and hubs alone. All are positive, so that every protein gets its picks."""
+        profiles, tastes = (
+            sparse.hstack([self.matrices[f"{name}_{side}"] for name in PROFILES]).toarray()
+            for side in ("profile", "taste")
+        )
+        connected = max(np.count_nonzero(self.network.degrees), 1)
+        hubs = (self.matrices["damped"].sum(axis=1) / connected + 1e-6).astype(np.float32)
+        return lambda rows: np.maximum(profiles[rows] @ tastes.T + hubs, 1e-9)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)

@@ -27,6 +27,7 @@ MIN_INTERACTIONS, MAX_PROTEINS = 200, 100_000
 _MOST = {"folds": folds.MOST_FOLDS, "epochs": 100, "networks": 16}
 _BATCH = 250_000  # a batch explores each of its proteins afresh, so a large one is cheaper for each pair
 _EPOCHS = 3
+_RESCORED = 125_000  # the most promising candidates hold the best, so calibration need not score them all
 _FEW_EDGES = 10_000  # with more, one network is about as steady as the next
 _BLOCK, _EXPLAINED = 2 * _BATCH, 65_536
 
@@ -98,7 +99,7 @@ class Ranker(Model):
         expected = self._learn(data, [folder / f"fold-{part}.npz" for part in range(self.parts(data))])
         self._survey(data, survey.topology(data.network))
         self.candidates, promise = self.evidence.candidates()
-        likeliest = self.candidates[np.argsort(-promise, kind="stable")[: 3 * len(expected) + _BATCH // 2]]
+        likeliest = self.candidates[np.argsort(-promise, kind="stable")[: _RESCORED + 3 * len(expected)]]
         self.line = calibration.match_line(self._log_odds(self.evidence, likeliest), expected)
 
     def _learn(self, data: Data, files: list[Path]) -> np.ndarray:
