@@ -52,11 +52,13 @@ def _parse(metapath: str) -> list[str]:
 
 def _neighbour_table(hop: str) -> str:
     (start, start_key), (_, end_key) = _NODES[hop[0]], _NODES[hop[1]]
+    # The hint keeps statistics that lag behind a large change from turning each look-up into a scan.
     allowed = " AND j <> i AND NOT j IN $held_out[i]" if hop == "PP" else ""
     return f"""COLLECT {{
         UNWIND range(0, size($keys.{hop[0]}) - 1) AS i
         RETURN COLLECT {{
-            MATCH (:{start} {{{start_key}: $keys.{hop[0]}[i]}})-[:{_EDGES[hop]}]-(next)
+            MATCH (here:{start} {{{start_key}: $keys.{hop[0]}[i]}})-[:{_EDGES[hop]}]-(next)
+            USING INDEX here:{start}({start_key})
             WITH $numbers.{hop[1]}[next.{end_key}] AS j WHERE j IS NOT NULL{allowed}
             RETURN j ORDER BY j
         }} ORDER BY i
