@@ -1,6 +1,8 @@
 """Nodes and edges as tables: a node by its key, an edge by its ends `a` and `b`, then their properties."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import polars as pl
 import pyarrow as pa
@@ -61,6 +63,19 @@ def _series(name: str, values: tuple, dtype: pl.DataType) -> pl.Series:
     )
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Python's collector would scan the millions of lists in a large result again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
 def select(
     db: Database, kind: Kind, match: str, properties: Sequence[str] | None = None, /, **parameters: object
 ) -> pl.DataFrame:
