@@ -4,13 +4,14 @@ Each turns an adjacency matrix without empty rows into a dense symmetric matrix 
 """
 
 from collections.abc import Callable, Iterator
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
 
 from ppigraph.ml import ranking
-from ppigraph.ml.compiled import spans
+from ppigraph.ml.compiled import each, spans
 from ppigraph.ml.errors import ModelError
 from ppigraph.ml.network import Network
 
@@ -22,8 +23,11 @@ def l3(adjacency: sparse.csr_array) -> np.ndarray:
     """The sum over paths u-x-y-v of 1 / sqrt(d_x d_y)."""
     damped = adjacency @ sparse.diags_array(adjacency.sum(axis=1) ** -0.5)
     scores = np.empty(adjacency.shape, np.float32)
-    for rows in spans(len(scores), _ROWS):
+
+    def fill(rows: slice) -> None:
         scores[rows] = (damped @ (damped[rows] @ adjacency).T.toarray(order="C")).T
+
+    each(fill, spans(len(scores), _ROWS))
     return scores
 
 
@@ -31,13 +35,17 @@ def mps(adjacency: sparse.csr_array) -> np.ndarray:
     """The highest Jaccard similarity of v to any partner of u, plus the same with u and v exchanged."""
     degrees = adjacency.sum(axis=1)
     partners = np.split(adjacency.indices, adjacency.indptr[1:-1])
-    scores = np.zeros(adjacency.shape, np.float32)
-    for rows in spans(len(scores), _ROWS):
+    scores = np.empty(adjacency.shape, np.float32)
+
+    def fill(rows: slice) -> None:
         shared = (adjacency[rows] @ adjacency).T.toarray(order="C")
         jaccard = shared / (degrees[:, None] + degrees[rows] - shared)
-        best = np.array([jaccard[each].max(axis=0) for each in partners])
-        scores[:, rows] += best
-        scores[rows] += best.T
+        scores[:, rows] = [jaccard[own].max(axis=0) for own in partners]
+
+    each(fill, spans(len(scores), _ROWS))
+    for rows, columns in combinations_with_replacement(spans(len(scores), _ROWS), 2):
+        both = scores[rows, columns] + scores[columns, rows].T
+        scores[rows, columns], scores[columns, rows] = both, both.T
     return scores
 
 

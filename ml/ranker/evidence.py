@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from ppigraph.ml.compiled import each
 from ppigraph.ml.network import Network
 from ppigraph.ml.ranker import features
 from ppigraph.ml.ranker.features import PROFILES, ROUTES, Group
@@ -30,8 +31,7 @@ class Evidence:
     @cached_property
     def groups(self) -> list[Group]:
         """The group of each column of `features`."""
-        widths = [3 * len(route.directed.split()) + len(route.symmetric.split()) for route in ROUTES]
-        routed = [route.group for route, width in zip(ROUTES, widths, strict=True) for _ in range(width)]
+        routed = [route.group for route in ROUTES for _ in range(route.width)]
         return routed + [Group.TRAITS] * 2 * self.traits.shape[1]
 
     def ordered(self, pairs: np.ndarray) -> np.ndarray:
@@ -48,16 +48,20 @@ class Evidence:
         pairs = self.ordered(pairs)
         one_way, both_ways = Journeys(pairs, back=False), Journeys(pairs)
         out = np.empty((len(self.groups), len(pairs)), np.float32)
-        columns = iter(out)
-        for route in ROUTES:
+        *routed, traits = np.split(out, np.cumsum([route.width for route in ROUTES]))
+
+        def fill(place: int) -> None:
+            route, columns = ROUTES[place], iter(routed[place])
             found = self.follow(both_ways if route.directed else one_way, route.steps, jaccard=route.jaccard)
             for there, back in map(found.__getitem__, route.directed.split()):
                 for values in (there, back, there + back):
                     next(columns)[:] = values
             for measure in route.symmetric.split():
                 next(columns)[:] = found[measure][0]
-        for trait in self.traits.T:
-            next(columns)[:], next(columns)[:] = trait[pairs.T]
+
+        each(fill, range(len(ROUTES)))  # threads that shared out the pairs would each explore every protein
+        for trait, columns in zip(self.traits.T.copy(), np.split(traits, len(traits) // 2), strict=True):
+            trait.take(pairs.T, out=columns, mode="clip")  # any other mode goes through a buffer
         return out.T
 
     def candidates(self) -> tuple[np.ndarray, np.ndarray]:

@@ -38,6 +38,10 @@ class Route(NamedTuple):
     symmetric: str = ""  # measures that are the same from both
     jaccard: bool = False
 
+    @property
+    def width(self) -> int:
+        return 3 * len(self.directed.split()) + len(self.symmetric.split())
+
 
 _LAYERS = ("binary", "complex", "repeated", "small")
 PROFILES = ("composition", "language", "places")

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ppigraph.ml import ranking
-from ppigraph.ml.compiled import each, spans
 from ppigraph.ml.network import Network, pair_codes
 from ppigraph.ml.ranker import survey
 from ppigraph.ml.ranker.evidence import Evidence
@@ -76,7 +75,7 @@ def sample(
     pairs = pairs[kept]
     return Examples(
         pairs,
-        np.concatenate(each(lambda rows: evidence.features(pairs[rows]), spans(len(pairs), 50_000))),
+        evidence.features(pairs),
         is_hidden[kept],
         -np.log(chance[kept]).astype(np.float32),
         np.zeros(len(pairs), bool),

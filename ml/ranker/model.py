@@ -1,6 +1,7 @@
 """The default model. It learns from edges that it hides from itself, and is measured on another tenth."""
 
 import json
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from scipy import special
 
 from ppigraph.ml import ranking
 from ppigraph.ml.baselines import Baseline
-from ppigraph.ml.compiled import each, spans, threads
+from ppigraph.ml.compiled import each, spans
 from ppigraph.ml.errors import ModelError
 from ppigraph.ml.model import Data, Model
 from ppigraph.ml.network import Network
@@ -25,11 +26,10 @@ from ppigraph.ml.ranker.reasons import Foreigners, Witness
 
 MIN_INTERACTIONS, MAX_PROTEINS = 200, 100_000
 _MOST = {"folds": folds.MOST_FOLDS, "epochs": 100, "networks": 16}
-_BATCH = 250_000  # a batch explores each of its proteins afresh, so a large one is cheaper for each pair
+_BATCH = 500_000  # a batch explores each of its proteins afresh, so a large one is cheaper for each pair
 _EPOCHS = 3
 _RESCORED = 125_000  # the most promising candidates hold the best, so calibration need not score them all
 _FEW_EDGES = 10_000  # with more, one network is about as steady as the next
-_BLOCK, _EXPLAINED = 2 * _BATCH, 65_536
 
 _backgrounds: WeakKeyDictionary[Data, dict[int, survey.Tables]] = WeakKeyDictionary()
 
@@ -37,6 +37,15 @@ _backgrounds: WeakKeyDictionary[Data, dict[int, survey.Tables]] = WeakKeyDiction
 def _read_fold(path: Path) -> Examples:
     with np.load(path) as stored:
         return Examples(*stored.values())
+
+
+def _judged(
+    evidence: Evidence, pairs: np.ndarray, judge: Callable[[np.ndarray], np.ndarray]
+) -> Iterator[np.ndarray]:
+    """What `judge` makes of the pairs' features, piece by piece and in order."""
+    for rows in spans(len(pairs), _BATCH):
+        batch = pairs[rows]
+        yield from each(judge, np.split(evidence.features(batch), range(1024, len(batch), 1024)))
 
 
 def _check_size(network: Network) -> None:
@@ -146,21 +155,16 @@ class Ranker(Model):
         return self.evidence.candidates()[0]
 
     def _log_odds(self, evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
-        def batch(rows: slice) -> np.ndarray:
-            features = evidence.features(pairs[rows])
-            return np.concatenate([self.judge.log_odds(features[few]) for few in spans(len(features), 1024)])
-
-        step = min(_BATCH, 1000 + len(pairs) // threads())
-        return np.concatenate([np.zeros(0, np.float32), *each(batch, spans(len(pairs), step))])
+        return np.concatenate([np.zeros(0, np.float32), *_judged(evidence, pairs, self.judge.log_odds)])
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
         return calibration.chances_of_missing(self._log_odds(self.evidence, pairs), self.line)
 
     def blocks(self) -> int:
-        return 1 + len(self.candidates) // _BLOCK
+        return 1 + len(self.candidates) // _BATCH
 
     def predict(self, block: int) -> tuple[np.ndarray, np.ndarray]:
-        pairs = self.candidates[block * _BLOCK :][:_BLOCK]
+        pairs = self.candidates[block * _BATCH :][:_BATCH]
         return pairs, self.score(pairs)
 
     def contributions(self, pairs: np.ndarray) -> np.ndarray:
@@ -169,14 +173,8 @@ class Ranker(Model):
         ordinary = np.zeros((1, len(groups)), np.float32)
         ordinary[0, groups[:, -1]] = np.median(self.evidence.traits, axis=0).repeat(2)
 
-        def batch(rows: slice) -> np.ndarray:
-            features = self.evidence.features(pairs[rows])
-            pieces = spans(len(features), 1024)
-            return np.concatenate(
-                [self.judge.contributions(features[few], ordinary) @ groups for few in pieces]
-            )
-
-        gains = np.concatenate([np.zeros((0, len(Group))), *each(batch, spans(len(pairs), _EXPLAINED))])
+        parts = _judged(self.evidence, pairs, lambda rows: self.judge.contributions(rows, ordinary) @ groups)
+        gains = np.concatenate([np.zeros((0, len(Group))), *parts])
         # Calibration bends the scale, which stretches all of a pair's contributions alike.
         start, total = self.judge.log_odds(ordinary), gains.sum(axis=1)
         before, after = (

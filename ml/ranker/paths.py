@@ -65,13 +65,19 @@ def _follow(
     reach = np.zeros(max(second.width, len(third.starts)), np.float32)
     if not len(second.weights):
         return out
+    explored, steps_taken = -1, 0
     for journey, source in enumerate(sources):
         if first.starts[source] == first.starts[source + 1]:
             continue
-        if journey == 0 or source != sources[journey - 1]:
-            reach[:] = 0
+        if source != explored:
+            if len(sizes) or 16 * steps_taken > len(reach):
+                reach[:] = 0
+            elif explored >= 0:
+                _wipe(reach, first, second, explored)
+            explored, steps_taken = source, 0
             for one in range(first.starts[source], first.starts[source + 1]):
                 stop, weight = first.columns[one], first.weights[one]
+                steps_taken += second.starts[stop + 1] - second.starts[stop]
                 for two in range(np.uint64(second.starts[stop]), np.uint64(second.starts[stop + 1])):
                     reach[second.columns[two]] += weight * second.weights[two]
             for other in range(len(sizes)):
@@ -87,3 +93,12 @@ def _follow(
         row = out[places[journey]]
         row[0], row[1], row[2], row[3], row[4] = reach[target], total, best, np.sqrt(squares), via
     return out
+
+
+@compiled
+def _wipe(reach: np.ndarray, first: Step, second: Step, source: int) -> None:
+    """Zero what two steps from `source` have set, which is quicker than all of it if they were few."""
+    for one in range(first.starts[source], first.starts[source + 1]):
+        stop = first.columns[one]
+        for two in range(np.uint64(second.starts[stop]), np.uint64(second.starts[stop + 1])):
+            reach[second.columns[two]] = 0

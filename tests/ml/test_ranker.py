@@ -287,11 +287,13 @@ def test_ease_is_the_published_formula(whole, monkeypatch):
     np.testing.assert_allclose(found.data, expected[found.row, found.col], atol=1e-5)
 
 
-@given(st.integers(0, 1000))
-def test_paths_agree_with_dense_algebra(seed):
+@given(st.integers(0, 1000), st.sampled_from([(12, 0.4), (200, 0.03)]))
+def test_paths_agree_with_dense_algebra(seed, ends):
     rng = np.random.default_rng(seed)
+    width, density = ends
     first, second, third = (
-        rng.random(shape) * (rng.random(shape) < 0.4) for shape in [(9, 5), (5, 12), (9, 12)]
+        rng.random(shape) * (rng.random(shape) < share)
+        for shape, share in [((9, 5), 0.4), ((5, width), density), ((9, width), 0.4)]
     )
     pairs = rng.integers(9, size=(20, 2))
 
