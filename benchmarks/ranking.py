@@ -2,7 +2,8 @@
 
     python benchmarks/ranking.py --data FOLDER [--only hidden new backtest names bench]
 
-No network is helped by another species. The baselines' results are kept in --cache.
+No network is helped by another species. The baselines' results are kept in --cache. `bench` runs only
+when it is named, so that nobody tunes on its outcomes by habit.
 """
 
 import argparse
@@ -207,7 +208,7 @@ def main() -> None:
     data = os.environ.get("PPIGRAPH_TEST_DATA")
     parser.add_argument("--data", type=Path, default=data, required=not data)
     parser.add_argument("--cache", type=Path, default=Path("ppigraph-data/ranking-benchmark"))
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=[*PARTS][:-1])
     parser.add_argument("--networks", nargs="+", choices=NETWORKS)
     parser.add_argument("--language-model")
     options = parser.parse_args()
