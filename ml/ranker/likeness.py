@@ -14,7 +14,7 @@ from ppigraph.ml.ranker.matrices import identity, scaled, strongest, unit_rows
 _LOOKALIKES = 30
 _AXES, _PENALTY = 48, 40
 _WORD = re.compile(r"\w\w+")
-_SHORTEST_STEM = 3
+_SHORTEST_STEM, _LONGEST_STEM = 3, 40
 _FEWEST_TYPICAL = 100
 
 
@@ -74,7 +74,8 @@ def profiles(vectors: np.ndarray, sample: np.ndarray) -> sparse.csr_array:
 def words(network: Network) -> sparse.csr_array:
     """The words of each protein's name and the beginnings of its gene's, each weighed by its rarity."""
     sample = typical(network)
-    genes = (label.lower() * (label != id_) for id_, label in zip(network.ids, network.labels, strict=True))
+    labelled = zip(network.ids, network.labels, strict=True)
+    genes = (label[:_LONGEST_STEM].lower() * (label != id_) for id_, label in labelled)
     kinds = (
         (_WORD.findall(name.lower()) for name in network.names),
         ([gene[:end] for end in range(_SHORTEST_STEM, len(gene) + 1)] for gene in genes),
